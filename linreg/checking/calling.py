@@ -57,6 +57,8 @@ class Answer(Protocol):
 class LocalAnswer:
     """An answer in this process. All its calls together may take `seconds` of processor time."""
 
+    make_watch = Watch
+
     def __init__(self, function: Any, seconds: float = SECONDS, memory_mb: int = MEMORY_MB) -> None:
         self.function, self.namespace = function, namespace_of(function)
         self.seconds, self.memory_mb, self.spent = seconds, memory_mb, 0.0
@@ -64,7 +66,7 @@ class LocalAnswer:
     def call(self, arguments: Sequence[Any], measure: bool = False) -> Outcome:
         outcome, copies = Outcome(), [copied(value) for value in arguments]
         # Watching the memory takes some, which would be measured as the answer's.
-        watch = Watch(self.seconds - self.spent, None if measure else self.memory_mb)
+        watch = self.make_watch(self.seconds - self.spent, None if measure else self.memory_mb)
         with isolated() as printed:
             try:
                 with _measured(outcome) if measure else nullcontext(), watch:

@@ -17,7 +17,6 @@ from typing import Any
 
 SECONDS = 10  # of processor time, for all the calls of one answer
 MEMORY_MB = 1024  # gained during one call
-WAITING_COST = 0.2  # a second asleep, or waiting for a busy machine, counts for this much
 FIRST_LOOK, NEXT_LOOKS = 0.05, 0.005  # seconds; most calls are over before the first
 
 ANSWER_KEY = ("linreg.reference", "linreg.tasks")
@@ -49,6 +48,8 @@ class LimitMet(BaseException):
 class Watch:
     """Follows one call, as a context manager."""
 
+    waiting_cost = 0.2  # a second asleep, or waiting for a busy machine, counts for this much
+
     def __init__(self, seconds: float, memory_mb: float | None) -> None:
         self.seconds, self.memory_mb = seconds, memory_mb
         self.met = ""  # "time-limit" or "memory-limit"
@@ -60,16 +61,19 @@ class Watch:
         self.start, self.processor_start = monotonic(), process_time()
         self.next_look = self.start + min(FIRST_LOOK, self.seconds)
         self.other_hook, self.is_on = sys.gettrace(), True
+        self.follow()
+
+    def follow(self) -> None:
         sys.settrace(self.on_call)
 
     def __exit__(self, *_: object) -> None:
-        sys.settrace(self.other_hook)
         self.is_on = False
+        sys.settrace(self.other_hook)
 
     def spent(self) -> float:
         # A library that works on eight cores at once is not charged eight times.
         passed = monotonic() - self.start
-        return max(min(process_time() - self.processor_start, passed), WAITING_COST * passed)
+        return max(min(process_time() - self.processor_start, passed), self.waiting_cost * passed)
 
     def has_lasted(self, code: CodeType) -> bool:
         """Whether one call of this function took most of the time, as one that never ends does."""

@@ -47,8 +47,19 @@ def test_a_limit_costs_one_task_and_those_that_call_it(scores, code, mistake, wo
     assert mse.points
 
 
-def test_an_endless_loop_is_told_its_function_and_line(scores):
-    assert "in `predict`, at line 2" in scores(predict_that_first("while True: X = +X"))[0].cause
+@pytest.mark.parametrize(
+    "code, place",
+    [
+        ("while True: X = +X", "`predict`, at line 2"),
+        ("while True: pass", "`predict`, at line 2"),
+        ("while True: np.mean(X)", "`predict`, at line 2"),
+        ("while True: quick()", "`predict`, at line 2"),
+        ("endless()", "`endless`, at line 3"),
+    ],
+)
+def test_an_endless_loop_is_told_its_function_and_line(scores, code, place):
+    helpers = "def quick(): return 1\ndef endless():\n    while True: quick()"
+    assert f"in {place}" in scores(helpers, predict_that_first(code))[0].cause
 
 
 def test_sixteen_threads_fit(scores):

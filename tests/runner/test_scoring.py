@@ -277,3 +277,21 @@ def test_the_verdict_is_the_one_that_the_notebook_shows(scores, body):
     variables, cell = {}, f"def predict(X, w, b):\n    return {body}"
     exec(cell, variables)
     assert scores(cell)[0].html == linreg.assess("predict", variables["predict"]).html
+
+
+@pytest.mark.parametrize(
+    "cell, is_loaded",
+    [
+        ("", False),
+        (DEMONSTRATION, False),
+        ("plt.close()", True),
+        ("def show(): globals()['plt'].show()", True),
+        ("%matplotlib inline\nplt.close()", True),
+        ("", False),
+    ],
+    ids=range(6),
+)
+def test_a_child_holds_pyplot_only_if_its_own_notebook_uses_it(scores, cell, is_loaded):
+    # Spelled in pieces, since to mention a library is to have it loaded.
+    holds = predict_that_first(f"assert ('mat' 'plotlib.py' 'plot' in modules) == {is_loaded}")
+    assert scores("from sys import modules", holds, CHECKS[0], cell)[0].points

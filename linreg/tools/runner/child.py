@@ -1,6 +1,5 @@
 """The process in which one notebook's code runs. It serves requests, and reaches no verdict."""
 
-import asyncio
 import builtins
 import inspect
 import io
@@ -12,15 +11,18 @@ import pickle
 import re
 import runpy
 import shlex
+import signal
 import sys
 import traceback
 import types
+from importlib import import_module
 from pathlib import Path
 from typing import IO, Any
 
 import linreg
-from linreg.checking import limits
+from linreg import plots
 from linreg.checking.calling import LocalAnswer, Outcome
+from linreg.checking.limits import JUMP_TO_ITSELF, Watch, is_learners
 from linreg.tools.runner import confinement, wire
 
 # In place of the reference: functions that the checker sees being called, and that know nothing.
@@ -28,8 +30,28 @@ NO_REFERENCE = """
 def __getattr__(name):
     if name.startswith("__"):
         raise AttributeError(name)
-    return lambda *arguments, **options: None
+    return lambda *arguments, **options: _calls.append(name)
 """
+reference_calls: list[str] = []
+
+
+class LateWatch(Watch):
+    """Following a call slows it by a quarter, so it starts only once the call has lasted."""
+
+    waiting_cost = 0  # the parent can tell a sleeping child from one that waits its turn
+
+    def follow(self) -> None:
+        if sys.platform == "win32":
+            return super().follow()
+        signal.signal(signal.SIGVTALRM, self._catch_up)
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.2)
+
+    def _catch_up(self, _: int, frame: types.FrameType | None) -> None:
+        if self.is_on:
+            for running, _line in traceback.walk_stack(frame):
+                running.f_trace = self.on_line if is_learners(running.f_code) else None
+                running.f_trace_opcodes = JUMP_TO_ITSELF in running.f_code.co_code
+            super().follow()
 
 
 class Shell:
@@ -96,7 +118,7 @@ class Kernel:
         linecache.cache[filename] = len(cell), None, io.StringIO(cell).readlines(), filename
         try:
             if inspect.iscoroutine(waiting := eval(marshal.loads(code), self.variables)):
-                asyncio.run(waiting)
+                import_module("asyncio").run(waiting)  # rarely needed, and large
         except BaseException as error:
             return f"{type(error).__name__}: {traceback.TracebackException.from_exception(error)}"
         return ""
@@ -104,7 +126,10 @@ class Kernel:
     def call(self, task: str, arguments: list[Any], measure: bool) -> Outcome:
         if task not in self.answers:
             self.answers[task] = LocalAnswer(self.variables.get(task), *self.limits)
-        return self.answers[task].call(arguments, measure)
+        reference_calls.clear()
+        outcome = self.answers[task].call(arguments, measure)
+        outcome.used_reference = bool(reference_calls)
+        return outcome
 
     def names(self, task: str) -> dict[str, str]:
         return LocalAnswer(self.variables.get(task)).names()
@@ -117,13 +142,14 @@ class Kernel:
 def _install_stand_ins() -> None:
     """Replace IPython, and all of `linreg` that holds answers or only shows something."""
     reference = sys.modules["linreg.reference"] = types.ModuleType("linreg.reference")
+    vars(reference).update(_calls=reference_calls)
     exec(NO_REFERENCE, vars(reference))
     vars(linreg).update(
         check=_nothing, assess=_nothing, passed=lambda *_: True, reference=reference
     )
-    vars(linreg.plots).update(use_style=_nothing)
+    vars(plots).update(use_style=_nothing)
     sys.dont_write_bytecode = True
-    limits.WAITING_COST = 0  # the parent can tell a sleeping child from one that waits its turn
+    LocalAnswer.make_watch = LateWatch
     vars(builtins).update(get_ipython=Shell, display=_nothing)
 
 

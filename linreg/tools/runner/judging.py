@@ -23,8 +23,9 @@ def judge_notebook(
     launcher: Launcher, assignment: Assignment, cells: Cells, files: dict[str, bytes], seed: int
 ) -> list[tuple[Verdict, str]]:
     """Each task's verdict, with the cell that it is about."""
-    with closing(Session(launcher, assignment, "\n".join(cells.code), files)) as session:
+    with closing(Session(launcher, assignment, "IPython.core.inputtransformer2", {})) as session:
         program = Program(assignment, cells.code, session.translate)
+    with closing(Session(launcher, assignment, program.code, files)) as session:
         judging = Judging(assignment, session, seed)
         judging.run(program)
     return [explained(*judging.found[task], cells, program, session) for task in assignment.points]

@@ -10,7 +10,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
-from functools import cached_property
+from functools import cache
 from pathlib import Path
 from typing import IO, Any
 
@@ -28,6 +28,8 @@ TICK_SECONDS = 0.05
 SETTINGS = {
     "JOBLIB_MULTIPROCESSING": "0",  # scikit-learn's n_jobs=-1 then needs no processes
     "MALLOC_ARENA_MAX": "1",  # or each thread would reserve 64 MB of the memory limit
+    # Or each large array is handed back to the system, and the next one is paged in afresh.
+    **{f"MALLOC_{kind}_THRESHOLD_": str(8 * 2**20) for kind in ("MMAP", "TRIM")},
     "MPLBACKEND": "Agg",
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
@@ -55,9 +57,10 @@ class Launcher:
         folder = tempfile.TemporaryDirectory(prefix="linreg-", ignore_cleanup_errors=True)
         self.folder = self.resources.enter_context(folder)  # of the children's scratch folders
         self.log = self.resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        self.server = cache(self._start_server)
 
-    @cached_property
-    def _server(self) -> socket.socket:
+    def _start_server(self, *weight: bool) -> socket.socket:
+        """One for each weight of imports, so that one student's PyTorch slows no other's fork."""
         ours, theirs = socket.socketpair()
         with theirs:
             self._start(self.resources, f"fork_many({self.folder!r}, {self.confined})", theirs)
@@ -69,9 +72,10 @@ class Launcher:
                 resources, f"serve_one({os.getpid()}, {modules})", subprocess.PIPE
             )
             return process.stdin, process.stdout
+        server = self.server(bool(modules), "torch" in modules)
         ours, theirs = socket.socketpair()
         with ours, theirs:
-            socket.send_fds(self._server, [" ".join(modules).encode()], [theirs.fileno()])
+            socket.send_fds(server, [f"{' '.join(modules)}\n".encode()], [theirs.fileno()])
             return ours.makefile("wb"), ours.makefile("rb")
 
     def last_words(self) -> str:

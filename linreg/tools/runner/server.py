@@ -19,6 +19,7 @@ from importlib import import_module
 import psutil
 
 from linreg.tools.runner import child, confinement
+from linreg.tools.runner.preloading import ALWAYS_IMPORTED
 
 
 def fork_many(folder: str, confined: bool) -> None:
@@ -28,15 +29,17 @@ def fork_many(folder: str, confined: bool) -> None:
         confinement.prepare(folder) if confined else None,
     )
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the kernel reaps the children
+    gc.disable()  # imports leave little garbage, and looking for it takes a third of their time
     while True:
         modules, handles, _, _ = socket.recv_fds(control, 4096, 1)
         if not handles:  # the parent has gone, and the children go with this process
             os._exit(0)
-        for name in modules.decode().split():
+        for name in ALWAYS_IMPORTED + modules.decode().split():
             _preload(name)
         gc.freeze()  # or a child's first collection would copy all of this memory
         if os.fork() == 0:
             try:
+                gc.enable()
                 confinement.die_with_parent()
                 control.close()
                 child.serve(open(handles[0], "rb"), open(handles[0], "wb"), ruleset)  # noqa: SIM115

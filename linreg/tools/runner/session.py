@@ -1,6 +1,5 @@
 """One run of a notebook. When its child has to be ended, a new one replays what had run."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,32 +8,24 @@ from linreg.checking.calling import Outcome, Stopped
 from linreg.tools.assignments import Assignment
 from linreg.tools.errors import UserError
 from linreg.tools.runner import wire
+from linreg.tools.runner.preloading import slow_imports, without_unused_imports
 from linreg.tools.runner.process import Child, Launcher
 from linreg.tools.runner.statements import Statement
 
 BUDGET = 30  # for a whole notebook, in units of the time limit
 GRACE_SECONDS = 1  # in which the child can stop a call itself, and name the line that was running
-ALWAYS_IMPORTED = {"matplotlib.pyplot", "numpy.random", "linreg.datasets", "linreg.plots"}
-# Each takes longer to import than a notebook takes to score, so the server does it once.
-SLOW_IMPORTS = """
-    IPython.display numpy.ma numpy.polynomial pandas seaborn statsmodels.api sympy torch torch.optim
-    scipy.integrate scipy.interpolate scipy.linalg scipy.optimize scipy.signal scipy.sparse
-    scipy.spatial scipy.special scipy.stats
-    sklearn.ensemble sklearn.linear_model sklearn.metrics sklearn.model_selection
-    sklearn.neighbors sklearn.pipeline sklearn.preprocessing
-"""
 
 
 class Session:
     def __init__(
         self, launcher: Launcher, assignment: Assignment, code: str, files: Mapping[str, bytes]
     ) -> None:
+        """`code` is all that the session may be given to run."""
         self.launcher, self.limits, self.files = launcher, launcher.limits, files
-        self.preamble = "\n".join([assignment.setup, *assignment.stubs.values()])
-        own = [data.decode(errors="replace") for name, data in files.items() if ".py" in name]
-        words = set(re.findall(r"\w+", "\n".join([assignment.setup, code, *own])))
-        self.modules = {name for name in SLOW_IMPORTS.split() if words >= {*name.split(".")}}
-        self.modules |= ALWAYS_IMPORTED
+        own = [data.decode(errors="replace") for name, data in files.items() if "py" in name]
+        setup = without_unused_imports(assignment.setup, code := "\n".join([code, *own]))
+        self.preamble = "\n".join([setup, *assignment.stubs.values()])
+        self.modules = slow_imports(f"{setup}\n{code}")
         self.child: Child | None = None
         self.history: list[Statement] = []
         self.has_run = 0  # how much of the history the child has run
@@ -53,7 +44,6 @@ class Session:
         self.history = []
 
     def translate(self, cell: str) -> str:
-        self.modules.add("IPython.core.inputtransformer2")
         try:
             return self.ready().ask("translate", cell, decode=str)
         except Stopped:
@@ -93,7 +83,7 @@ class Session:
             self._run(child, self.history[self.has_run - 1])
 
     def _start(self) -> Child:
-        child, self.has_run = Child(self.launcher, sorted(self.modules), self.files), 0
+        child, self.has_run = Child(self.launcher, self.modules, self.files), 0
         try:
             child.ask("set_up", self.preamble)
         except Stopped as stop:

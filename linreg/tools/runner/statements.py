@@ -68,6 +68,7 @@ class Program:
                 self.used.update(*(statement.reads for statement in cell))
                 self.cells.append(cell)
         self.cells.reverse()
+        self.code = "\n".join(cell[0].cell for cell in self.cells if cell)
 
     def matters(self, statement: Statement) -> bool:
         """Whether it checks an answer, or binds or may change something that other code reads."""

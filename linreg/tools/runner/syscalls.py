@@ -15,7 +15,7 @@ ALLOWED = """
     getcwd chdir unlink unlinkat rename renameat renameat2
     brk mmap munmap mremap mprotect madvise mbind
     futex set_robust_list rseq sched_yield sched_getaffinity getcpu exit exit_group restart_syscall
-    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack pause
+    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack pause setitimer
     clock_gettime clock_getres gettimeofday time times nanosleep clock_nanosleep
     getpid gettid getppid getuid geteuid getgid getegid getrandom getrusage getrlimit uname sysinfo
     poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait
