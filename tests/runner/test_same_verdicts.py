@@ -21,6 +21,7 @@ ANSWERS = [
         ["ONE = np.float64(1)", PREDICT + " * ONE"],
         ["def helper(X, w): return X @ w", PREDICT.replace("X @ w", "helper(X, w)")],
         [PREDICT + " + 0 * len(masses)"],  # which only the demonstration sets
+        [f"import nunpy\n{PREDICT}"],
         ["%%time\npredict = lambda X, w, b: X @ w + b"],
     ],
     [
@@ -34,6 +35,8 @@ ANSWERS = [
     [
         [MSE],
         [MSE.replace("** 2", "")],
+        [f"print(ONE)\n{MSE}"],
+        [f"{MSE}\nprint(ONE)"],
         [MSE.replace("):", ")", 1)],
         ["from numpy import mean as average", MSE.replace("np.mean", "average")],
         ["class Scale:\n    by = 1", MSE + " * Scale.by"],
@@ -57,6 +60,7 @@ MEDDLING = [
     "from math import sqrt as average",
     "print(predict(np.eye(2), np.ones(2), 0))",
     "%matplotlib inline\n!echo hello",
+    f"np.zeroes(3)\n{LOSS}",
     PREDICT,
     WRONG,
 ]

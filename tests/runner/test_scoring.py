@@ -77,7 +77,6 @@ def test_a_scratch_cell_costs_nothing(scores, scratch):
         [f"open('my data.csv')\n{PREDICT}\nwhile True: pass", LOSS, MSE],
         ["predict = lambda X, w, b: X @ w + b", LOSS, MSE],
         [f"%%writefile mine.py\n{PREDICT}", "from mine import predict", LOSS, MSE],
-        [WRONG, f"import not_installed_here\n{PREDICT}", LOSS, MSE],
         [WRONG, CHECKS[0], *SOLVED],
         ["def later(): raise NotImplementedError()", predict_that_first("later"), LOSS, MSE],
         [f"{PREDICT}\nreturn 3", LOSS, MSE],
@@ -198,6 +197,34 @@ def test_a_file_that_was_not_handed_in_is_named(scores, line):
 @pytest.mark.parametrize("line", ["import nunpy", 'print(f"{X.shape")', 'print(f"{X", f"{w}")'])
 def test_a_typing_slip_fails_only_its_task(scores, line):
     assert statuses(scores(predict_that_first(line), MSE))[::2] == ["wrong", "passed"]
+
+
+@pytest.mark.parametrize("line", ["import nunpy", "np.zeroes(3)", "print(X)", "1 / 0"])
+def test_a_slip_above_an_answer_ends_its_cell_as_in_a_kernel(scores, line):
+    predict, _, mse = scores("%matplotlib inline", f"{line}\n{PREDICT}", MSE)
+    assert predict.mistake == "cell-does-not-run" and mse.points
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["table = np.loadtxt('not handed in.csv')", "print(table.shape)"],
+        ["import polars"],
+        ["from google.colab import drive"],
+        ["%pip install rare", "import rare"],
+        ["!pip install rare", "import rare"],
+        ["name = input()"],
+        ["import os; os.mkdir('figures')"],
+        ["files = !ls", "print(files[0])"],
+        ["1 + 1", "print(_, Out[1])"],
+        ["print(linreg.reference.predict(np.eye(1), np.ones(1), 0).shape)"],
+        ["from linreg import reference as key", "key.predict(np.eye(1), np.ones(1), 0)[0]"],
+    ],
+    ids=lambda cells: cells[0][:30],
+)
+def test_an_error_that_the_learner_may_not_have_met_costs_no_answer(scores, cells):
+    *earlier, above = cells
+    assert scores(WRONG, *earlier, f"{above}\n{PREDICT}")[0].points
 
 
 def test_syntax_that_is_newer_than_this_python_is_no_zero(scores):

@@ -17,6 +17,22 @@ INDENTED = (
 MARKDOWN = "its cell is Markdown, which never runs. Select the cell, and change its type to Code."
 # An f-string whose braces hold its own kind of quote, or a backslash.
 NEWER_SYNTAX = re.compile(r"""f(["']).{0,200}\{[^{}\n]{0,80}(\1|\\)[^{}\n]{0,80}\}""")
+# What the learner's machine may have had: a file, the network, a keyboard, a library or a result.
+LACKING_HERE = re.compile(
+    r"FileNotFound|\[(Errno|WinError)|EOFError|name '(_\w*|In|Out)'|No module named '(cvxpy|google|"
+    r"ipywidgets|jax|numba|pandas|plotly|polars|seaborn|sklearn|statsmodels|sympy|tensorflow|torch|"
+    r"tqdm)\b"
+)
+# What does nothing here, though later code may rely on it.
+STAND_IN = re.compile(
+    r"_magic\('(?!matplotlib)|getoutput|pip3? install|linreg.{,40}(reference|assess)"
+)
+
+
+def may_be_ours(program: Program, session: Session) -> bool:
+    """Whether an error may have come from how we run the notebook, and not from its code."""
+    is_lacking = any(map(LACKING_HERE.search, session.errors.values()))
+    return bool(session.stopped or is_lacking or STAND_IN.search(program.code))
 
 
 def explained(
@@ -32,7 +48,8 @@ def explained(
             raise UserError("one of its f-strings needs Python 3.12 or newer")
 
     if verdict.status == "not attempted":
-        errors = {s.cell: error for s, error in session.errors.items() if task in s.binds}
+        defining = {s.cell for cell in program.cells for s in cell if task in s.binds}
+        errors = {s.cell: error for s, error in session.errors.items() if s.cell in defining}
         errors |= {c: error for c, error in program.syntax_errors.items() if task in defined_in(c)}
         for cell, error in errors.items():
             cause = f"the cell that defines it does not run: {error}"

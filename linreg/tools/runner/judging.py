@@ -12,7 +12,7 @@ from linreg.checking.task import Task
 from linreg.checking.verdict import Verdict
 from linreg.tasks import TASKS
 from linreg.tools.assignments import Assignment
-from linreg.tools.runner.explaining import explained
+from linreg.tools.runner.explaining import explained, may_be_ours
 from linreg.tools.runner.notebook_file import Cells
 from linreg.tools.runner.process import Launcher
 from linreg.tools.runner.session import RemoteAnswer, Session
@@ -43,7 +43,8 @@ class Judging:
 
     def run(self, program: Program) -> None:
         # The learner's kernel may not have met our error, as with a file that was not handed in.
-        if self._run_once(program, past_errors=False) and self.unpassed:
+        has_cut_off = self._run_once(program, past_errors=False)
+        if has_cut_off and self.unpassed and may_be_ours(program, self.session):
             self.session.restart()
             self.current.clear()
             self._run_once(program, past_errors=True)
