@@ -212,6 +212,13 @@ def test_work_in_a_zip_that_is_not_opened_is_no_zero(grade):
     assert scores(grade(download, "--notebook", "01")) == {"a": "", "b": "10"}
 
 
+@pytest.mark.parametrize("name", ["work.tar.gz", "work.7z", "WORK.RAR"])
+def test_an_untouched_notebook_beside_another_archive_is_no_zero(grade, name):
+    files = {"a/01.ipynb": BLANK, "b/01.ipynb": SOLVED, f"a/{name}": b"\0", f"b/{name}": b"\0"}
+    rows = grade(files)
+    assert scores(rows) == {"a": "", "b": "10"} and f"unpack {name}" in rows[0]["note"]
+
+
 @pytest.mark.confined  # only Linux lets a locale decide how names are encoded
 def test_names_are_the_same_in_an_ascii_locale(grade, tmp_path):
     grade({"张三/x.ipynb": NO_HALF})

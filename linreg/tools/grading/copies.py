@@ -18,6 +18,7 @@ from linreg.tools.runner.notebook_file import MAX_NOTEBOOK_BYTES, Cells
 from linreg.tools.runner.scoring import Scorer, TaskScore
 
 MAX_LISTED = 5
+PACKED = re.compile(r"\.(7z|rar|tar|tgz|tar\.\w+)$", re.I)  # not opened, so it may hold the work
 
 
 @dataclass
@@ -88,6 +89,8 @@ def _grade(student: str, assignment: Assignment, copies: list[Copy], scorer: Sco
         if damaged := [copy for copy in copies if copy.problem]:
             beside = f"; remove it to grade {candidates[0].file.name}" if worked else ""
             raise UserError(_cannot_read(damaged) + beside)
+        if not worked and (packed := [f.name for f in copies[0].siblings if PACKED.search(f.name)]):
+            raise UserError(f"{copies[0].file.name} is untouched: unpack {_listed(packed)}")
         scores = [_score(assignment, copy, scorer) for copy in candidates[:MAX_LISTED]]
         if len(worked) > 1:
             totals = (sum(task.points for task in tasks) for tasks in scores)
