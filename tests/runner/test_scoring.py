@@ -13,6 +13,7 @@ from linreg.tasks import TASKS
 from linreg.tools.assignments import assignments
 from linreg.tools.errors import UserError
 from linreg.tools.runner import process, session
+from linreg.tools.runner.confinement import why_unavailable
 from linreg.tools.runner.limits import Limits
 from linreg.tools.runner.notebook_file import Cells
 from linreg.tools.runner.scoring import Scorer
@@ -79,6 +80,7 @@ def test_a_scratch_cell_costs_nothing(scores, scratch):
         [f"%%writefile mine.py\n{PREDICT}", "from mine import predict", LOSS, MSE],
         [WRONG, CHECKS[0], *SOLVED],
         ["def later(): raise NotImplementedError()", predict_that_first("later"), LOSS, MSE],
+        ["def check(X): assert np.ndim(X) == 2", predict_that_first("check(X)"), LOSS, MSE],
         [f"{PREDICT}\nreturn 3", LOSS, MSE],
         [predict_that_first("print('x' * 10**6); np.log(0)"), LOSS, MSE],
         [predict_that_first("len(flippers)"), LOSS, MSE, UNGUARDED],
@@ -150,16 +152,17 @@ def test_a_given_cell_runs_if_a_later_one_reads_from_it():
     [
         (DEMONSTRATION, False),
         (UNGUARDED, False),
-        (UNGUARDED + "\nplt.title('Mine')", False),
+        (UNGUARDED + "\ngrow()", True),
         (DEMONSTRATION + "\nones.append(1)", True),
         (DEMONSTRATION + "\n" + PREDICT, True),
     ],
     ids=range(5),
 )
 def test_a_demonstration_runs_only_if_it_may_help(scores, monkeypatch, demonstration, runs):
+    ones = "ones = []\ndef grow(): ones.append(1)"
     ran, run = set(), session.Session.run
     monkeypatch.setattr(session.Session, "run", lambda self, s: ran.add(s.cell) or run(self, s))
-    predict = scores("ones = []", PREDICT + " * ones[0]", CHECKS[0], demonstration)[0]
+    predict = scores(ones, PREDICT + " * ones[0]", CHECKS[0], demonstration)[0]
     assert (demonstration in ran) == bool(predict.points) == runs
 
 
@@ -167,6 +170,7 @@ def test_a_demonstration_runs_only_if_it_may_help(scores, monkeypatch, demonstra
     "line",
     [
         "%run helpers.py",
+        "run helpers.py",
         "%run -i helpers",
         "%run 'old work.ipynb'",
         "from helpers import *",
@@ -214,6 +218,9 @@ def test_a_slip_above_an_answer_ends_its_cell_as_in_a_kernel(scores, line):
         ["%pip install rare", "import rare"],
         ["!pip install rare", "import rare"],
         ["name = input()"],
+        ["plt.figure().add_subplot(projection='3d')", "plt.plot([1, 2])"],
+        ["from IPython import get_ipython", "get_ipython().run_line_magic('matplotlib', 'inline')"],
+        ["from glob import glob", "glob('*.csv')[0]"],
         ["import os; os.mkdir('figures')"],
         ["files = !ls", "print(files[0])"],
         ["1 + 1", "print(_, Out[1])"],
@@ -225,6 +232,38 @@ def test_a_slip_above_an_answer_ends_its_cell_as_in_a_kernel(scores, line):
 def test_an_error_that_the_learner_may_not_have_met_costs_no_answer(scores, cells):
     *earlier, above = cells
     assert scores(WRONG, *earlier, f"{above}\n{PREDICT}")[0].points
+
+
+@pytest.mark.parametrize(
+    "cells, line",
+    [
+        (["import pandas as pd"], "pd.Series([1, 2]).hist()"),
+        (["import matplotlib as mpl"], "mpl.style.use('ggplot')"),
+        (["import PIL"], "PIL.Image.new('L', (4, 4))"),
+        ([], "__import__('mpl_toolkits.mplot3d')"),
+        (["%pylab inline"], "dot(X, w)"),
+        (["2 + 2", "None", "FOUR = _"], "assert FOUR == 4"),
+        ([], "display('start', display_id=True).update('done')"),
+        (["from IPython.display import display"], "display(1, display_id=True).update(2)"),
+        pytest.param(
+            ["import torch"], "torch.func.grad(torch.sin)(torch.ones(()))", marks=pytest.mark.torch
+        ),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_what_a_kernel_offers_is_there_with_no_classmate_to_load_it(cells, line):
+    with Scorer(Limits(seconds=60), confined=why_unavailable() is None) as scorer:
+        predict = scorer.score(CHAPTER, Cells([*cells, predict_that_first(line)]))[0]
+    assert predict.points, predict.cause
+
+
+def test_a_file_that_is_run_may_read_what_a_given_cell_sets(scorer):
+    cells = Cells([UNGUARDED, "%run -i mine.py", predict_that_first("SIZE")])
+    assert scorer.score(CHAPTER, cells, {"mine.py": lambda: b"SIZE = len(masses)"})[0].points
+
+
+def test_a_slip_in_an_annotation_counts_as_in_a_kernel(scores):
+    assert scores(PREDICT.replace("(X,", "(X: ndarray,"))[0].mistake == "cell-does-not-run"
 
 
 def test_syntax_that_is_newer_than_this_python_is_no_zero(scores):
@@ -314,9 +353,11 @@ def test_the_verdict_is_the_one_that_the_notebook_shows(scores, body):
         ("plt.close()", True),
         ("def show(): globals()['plt'].show()", True),
         ("%matplotlib inline\nplt.close()", True),
+        ("import os, PIL", True),
+        ("import os, numpy.linalg as la\nfrom math import pi", False),
         ("", False),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_child_holds_pyplot_only_if_its_own_notebook_uses_it(scores, cell, is_loaded):
     # Spelled in pieces, since to mention a library is to have it loaded.

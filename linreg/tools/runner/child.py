@@ -55,7 +55,7 @@ class LateWatch(Watch):
 
 
 class Shell:
-    """Stands in for IPython. Magics and shell commands do nothing, but write or run a file."""
+    """Stands in for IPython. Magics and shell commands do nothing, but for these few."""
 
     def run_cell_magic(self, name: str, line: str, body: str) -> None:
         if name in ("writefile", "file"):
@@ -63,8 +63,10 @@ class Shell:
                 file.write(body)
 
     def run_line_magic(self, name: str, line: str) -> None:
-        if name == "run":
-            variables = vars(sys.modules["__main__"])
+        variables = vars(sys.modules["__main__"])
+        if name == "pylab":
+            exec("from pylab import *", variables)
+        elif name == "run":
             path = next(word for word in shlex.split(line) if not word.startswith("-"))
             if path.endswith(".ipynb"):
                 for cell in json.loads(Path(path).read_bytes())["cells"]:
@@ -90,7 +92,8 @@ class Kernel:
     def begin(self, scratch: str, seconds: float, memory_mb: int) -> int:
         self.limits = seconds, memory_mb
         os.chdir(scratch)
-        os.environ.update(HOME=scratch, TMPDIR=scratch)
+        for folder in "HOME", "TMPDIR", "MPLCONFIGDIR", "TORCHINDUCTOR_CACHE_DIR":
+            os.environ[folder] = scratch  # or a library would have to make one
         sys.path.append(scratch)
         if sys.platform == "linux":
             import resource
@@ -150,7 +153,9 @@ def _install_stand_ins() -> None:
     vars(plots).update(use_style=_nothing)
     sys.dont_write_bytecode = True
     LocalAnswer.make_watch = LateWatch
-    vars(builtins).update(get_ipython=Shell, display=_nothing)
+    sys.displayhook = lambda value: value is None or vars(builtins).update(_=value)
+    for module in filter(None, map(sys.modules.get, ["builtins", "IPython.display"])):
+        vars(module).update(get_ipython=Shell, display=lambda *_, **__: Shell())
 
 
 def serve(requests: IO[bytes], replies: IO[bytes], ruleset: int | None = None) -> None:
@@ -164,6 +169,7 @@ def serve(requests: IO[bytes], replies: IO[bytes], ruleset: int | None = None) -
 def _as_python(cell: str) -> str:
     from IPython.core.inputtransformer2 import TransformerManager
 
+    cell = re.sub(r"\A(?=(run|pip|pylab) .*\s*\Z)", "%", cell)  # a lone line needs no %
     # These magics run their code in the notebook, so they are dropped and the code is kept.
     cell = re.sub(r"\A\s*%%(time|capture|prun)\b.*", "", cell)
     cell = re.sub(r"^([ \t]*+(?:[\w, ]++= *)?)%time +", r"\1", cell, flags=re.M)

@@ -17,22 +17,6 @@ INDENTED = (
 MARKDOWN = "its cell is Markdown, which never runs. Select the cell, and change its type to Code."
 # An f-string whose braces hold its own kind of quote, or a backslash.
 NEWER_SYNTAX = re.compile(r"""f(["']).{0,200}\{[^{}\n]{0,80}(\1|\\)[^{}\n]{0,80}\}""")
-# What the learner's machine may have had: a file, the network, a keyboard, a library or a result.
-LACKING_HERE = re.compile(
-    r"FileNotFound|\[(Errno|WinError)|EOFError|name '(_\w*|In|Out)'|No module named '(cvxpy|google|"
-    r"ipywidgets|jax|numba|pandas|plotly|polars|seaborn|sklearn|statsmodels|sympy|tensorflow|torch|"
-    r"tqdm)\b"
-)
-# What does nothing here, though later code may rely on it.
-STAND_IN = re.compile(
-    r"_magic\('(?!matplotlib)|getoutput|pip3? install|linreg.{,40}(reference|assess)"
-)
-
-
-def may_be_ours(program: Program, session: Session) -> bool:
-    """Whether an error may have come from how we run the notebook, and not from its code."""
-    is_lacking = any(map(LACKING_HERE.search, session.errors.values()))
-    return bool(session.stopped or is_lacking or STAND_IN.search(program.code))
 
 
 def explained(

@@ -1,6 +1,7 @@
 """A task passes here if it passes in a fresh kernel: the cells run in order, each answer is judged
 where its check stands, and those that have not passed are judged again at the end."""
 
+import re
 from collections.abc import Container
 from contextlib import closing
 from dataclasses import replace
@@ -12,11 +13,19 @@ from linreg.checking.task import Task
 from linreg.checking.verdict import Verdict
 from linreg.tasks import TASKS
 from linreg.tools.assignments import Assignment
-from linreg.tools.runner.explaining import explained, may_be_ours
+from linreg.tools.runner.explaining import explained
 from linreg.tools.runner.notebook_file import Cells
 from linreg.tools.runner.process import Launcher
 from linreg.tools.runner.session import RemoteAnswer, Session
 from linreg.tools.runner.statements import Program, Statement
+
+# Errors that any kernel would raise too. A well-known library may be missing only here.
+SLIP = re.compile(
+    r"NameError: name '(?!_|In'|Out')|ZeroDivisionError|AttributeError: module 'numpy'|"
+    r"ModuleNotFoundError: No module named '(?!cvxpy|google|ipywidgets|jax|numba|pandas|plotly|"
+    r"polars|seaborn|sklearn|statsmodels|sympy|tensorflow|torch|tqdm)"
+)
+MAGIC = re.compile(r"_magic\('(?!matplotlib|time)|pip3? install")  # may provide a name or a module
 
 
 def judge_notebook(
@@ -40,23 +49,25 @@ class Judging:
         self.unpassed = list(assignment.points)
         self.current: dict[str, Verdict] = {}  # those that nothing can have changed since
         self.read_by_functions: set[str] = set()  # those defined so far
+        self.names_lost: set[str] = set()  # to errors that may be ours
 
     def run(self, program: Program) -> None:
         # The learner's kernel may not have met our error, as with a file that was not handed in.
-        has_cut_off = self._run_once(program, past_errors=False)
-        if has_cut_off and self.unpassed and may_be_ours(program, self.session):
+        if self._run_once(program, past_errors=False) and self.unpassed:
             self.session.restart()
             self.current.clear()
             self._run_once(program, past_errors=True)
 
     def _run_once(self, program: Program, past_errors: bool) -> bool:
-        """Whether an error cut off statements that matter."""
-        has_cut_off = False
+        """Whether an error that may be ours cut off statements that matter."""
+        has_cut_off, has_magic = False, bool(MAGIC.search(program.code))
         for cell in program.cells:
             for position, statement in enumerate(cell, 1):
-                if not self._run(statement) and not past_errors:
-                    has_cut_off |= any(map(program.matters, cell[position:]))
-                    break
+                if not self._run(statement):
+                    is_ours = has_magic or self._may_be_ours(statement)
+                    has_cut_off |= is_ours and any(map(program.matters, cell[position:]))
+                    if not (is_ours and past_errors):
+                        break
                 self._judge(statement.checks, is_shown=not past_errors)
                 if not self.unpassed:
                     return False
@@ -75,6 +86,13 @@ class Judging:
         for name in statement.binds:
             self.current.pop(name, None)
         return self.session.run(statement)
+
+    def _may_be_ours(self, failed: Statement) -> bool:
+        """Whether its error may come from how we run the notebook, or from an error that does."""
+        if SLIP.match(self.session.errors[failed]) and not failed.reads & self.names_lost:
+            return False
+        self.names_lost |= failed.binds
+        return True
 
     def _judge(self, names: Container[str], is_shown: bool = False) -> None:
         """A failure that the learner's kernel shows counts before one that it does not."""

@@ -8,7 +8,7 @@ from linreg.checking.calling import Outcome, Stopped
 from linreg.tools.assignments import Assignment
 from linreg.tools.errors import UserError
 from linreg.tools.runner import wire
-from linreg.tools.runner.preloading import slow_imports, without_unused_imports
+from linreg.tools.runner.preloading import setup_for, slow_imports
 from linreg.tools.runner.process import Child, Launcher
 from linreg.tools.runner.statements import Statement
 
@@ -23,7 +23,7 @@ class Session:
         """`code` is all that the session may be given to run."""
         self.launcher, self.limits, self.files = launcher, launcher.limits, files
         own = [data.decode(errors="replace") for name, data in files.items() if "py" in name]
-        setup = without_unused_imports(assignment.setup, code := "\n".join([code, *own]))
+        setup = setup_for(code := "\n".join([code, *own]), assignment.setup)
         self.preamble = "\n".join([setup, *assignment.stubs.values()])
         self.modules = slow_imports(f"{setup}\n{code}")
         self.child: Child | None = None

@@ -14,14 +14,11 @@ from types import CodeType
 from linreg.tools.assignments import Assignment
 from linreg.tools.runner.wire import filename_of
 
-# Statements are compiled one by one, so a cell's `from __future__` would not reach the next.
-FLAGS = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT | __future__.annotations.compiler_flag
 READ_ANY_NAME = {"eval", "exec", "globals", "locals", "vars"}
 
 
 class Statement:
-    def __init__(self, node: ast.stmt, cell: str, line: str, filename: str) -> None:
-        code = compile(ast.Module([node], type_ignores=[]), filename, "exec", flags=FLAGS)
+    def __init__(self, node: ast.stmt, code: CodeType, cell: str, line: str) -> None:
         self.code, self.cell, self.line = marshal.dumps(code), cell, line[:80]
         names = list(_global_names(code))
         self.binds = {name for name, use in names if use == "binds"}
@@ -35,11 +32,13 @@ class Statement:
             case ast.Assign(targets=[ast.Name()], value=ast.Constant(str(text))):
                 self.text, self.only_binds = text, True
             case ast.FunctionDef(decorator_list=[]):
-                self.only_binds = True
+                self.only_binds, self.checks = True, set()  # it may be called `check`
             case ast.Expr(ast.Call(ast.Attribute(ast.Name("linreg"), "check"), [ast.Name()], [])):
                 self.only_binds = True
             case ast.If(ast.Call(ast.Attribute(ast.Name("linreg"), "passed"), answers), orelse=[]):
                 self.waits_for = set(map(ast.unparse, answers))
+            case ast.Expr(ast.Call(ast.Attribute(_, "run_line_magic"), [ast.Constant("run"), _])):
+                self.reads |= READ_ANY_NAME
 
 
 Cell = tuple[Statement, ...]
@@ -53,7 +52,9 @@ class Program:
     ) -> None:
         """`translate` turns IPython's syntax into Python's."""
         self.syntax_errors: dict[str, str] = {}  # by source
-        self.assignment = assignment
+        self.assignment, self.flags = assignment, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        if any("__future__" in source for source in sources):  # it would reach no later statement
+            self.flags |= __future__.annotations.compiler_flag
         cells = [
             self._compile(source, translate)
             for source in (sources[1:] if sources[:1] == [assignment.setup] else sources)
@@ -76,23 +77,27 @@ class Program:
         return bool(statement.checks or self.used & (touched | READ_ANY_NAME))
 
     def _compile(self, source: str, translate: Callable[[str], str]) -> Cell:
-        cell, error = _compiled(source, self.assignment)
+        cell, error = _compiled(source, self.assignment, self.flags)
         if error:
-            cell, error = _compiled(translate(source), self.assignment)
+            cell, error = _compiled(translate(source), self.assignment, self.flags)
         if error:
             self.syntax_errors[source] = error
         return cell
 
 
 @lru_cache(maxsize=64)  # the given cells are the same in a whole class
-def _compiled(source: str, assignment: Assignment) -> tuple[Cell, str]:
+def _compiled(source: str, assignment: Assignment, flags: int) -> tuple[Cell, str]:
     """A cell's statements, and the error that ends them. A stub is left out: it hides no answer."""
     lines, filename, cell, problem = source.split("\n"), filename_of(source), [], ""
     try:
         with warnings.catch_warnings(action="ignore"):
-            for node in ast.parse(source).body:
+            for node in (nodes := ast.parse(source).body):
+                if node is nodes[-1] and isinstance(node, ast.Expr):  # its value becomes `_`
+                    code = compile(ast.Interactive([node]), filename, "single", flags)
+                else:
+                    code = compile(ast.Module([node], []), filename, "exec", flags)
                 if not _is_stub(node, assignment):
-                    cell.append(Statement(node, source, lines[node.lineno - 1], filename))
+                    cell.append(Statement(node, code, source, lines[node.lineno - 1]))
     except SyntaxError as error:
         problem = f"{type(error).__name__} on line {error.lineno}: {error.msg}"
     except (ValueError, RecursionError, MemoryError) as error:
@@ -124,9 +129,7 @@ def _is_stub(node: ast.stmt, assignment: Assignment) -> bool:
 
 
 def _is_given(source: str, assignment: Assignment) -> bool:
-    """Whether most of its lines are ours: the learner may have edited it, or have an older one."""
-    lines = [line.strip() for line in source.split("\n") if line.strip()]
-    return 2 * sum(line in assignment.given_lines for line in lines) > len(lines)
+    return assignment.given_lines.issuperset(filter(None, map(str.strip, source.split("\n"))))
 
 
 @cache

@@ -42,9 +42,7 @@ def seccomp_program() -> bytes:
         for mode in (os.O_WRONLY, os.O_RDWR):
             rules.add_rule(ALLOW, name, Arg(flags, MASKED_EQ, os.O_ACCMODE, mode))
     rules.add_rule(ALLOW, "clone", Arg(0, MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
-    rules.add_rule(
-        ERRNO(errno.ENOSYS), "clone3"
-    )  # its flags are out of sight; libc then uses clone
+    rules.add_rule(ERRNO(errno.ENOSYS), "clone3")  # its flags are hidden; libc then uses clone
     rules.add_rule(ALLOW, "prlimit64", Arg(2, EQ, 0))  # to read a limit, not to set one
     # asyncio needs a connected pair of stream sockets, which can reach nothing but each other.
     is_stream = Arg(1, MASKED_EQ, 0xF, socket.SOCK_STREAM)
