@@ -90,6 +90,7 @@ def test_someone_who_handed_in_nothing_can_be_given_a_score(grade, out, capsys):
         ("a,01,,10.5,,", "between 0 and 10"),
         ("a,01,,-1,,", "between 0 and 10"),
         ("a,01,,,25,", "more than the whole"),
+        ("a,01,predict,,-4,", "more than the task's 3"),
         ("a,01,,nan,,", "not a number"),
         ("a,01,,1.2.3,,", "not a number"),
         ("a,01,,2,5,,", "too many cells"),

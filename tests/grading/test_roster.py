@@ -147,7 +147,24 @@ def test_worksheets_join_the_ids_that_moodle_gives_one_student(fill, tmp_path):
     ]
     totals = read_rows(tmp_path / "out", "totals.csv")
     assert {row["student"]: row["total"] for row in totals} == {"张三_21": "15", "张三_22": "15"}
-    assert fill(None, second, "--notebook", "01")[1:] == []  # it is the other week's worksheet
+
+
+def test_no_score_goes_into_another_weeks_worksheet(fill, grade, tmp_path, capsys):
+    fill({name: solved(OTHER) for name in MOODLE_CLASS}, MOODLE)
+    fill({"s01@example.org.ipynb": NO_HALF}, MOODLE, status=2)
+    assert f"worksheet is for {OTHER}" in capsys.readouterr().err
+    adjust(tmp_path / "out", "s02@example.org,01,,7,,On paper.")
+    grade(None, "--notebook", "01", status=2)
+    assert not list(tmp_path.glob("out/roster-filled*"))
+    assert [row[4] for row in fill(None, MOODLE, "--notebook", "02")[1:]] == ["100", "100"]
+
+
+def test_id_numbers_join_moodles_weeks_as_email_addresses_do(fill, tmp_path):
+    first = MOODLE.replace("Email address", "ID number").replace("@example.org", "")
+    fill(MOODLE_CLASS, first)
+    second = first.replace("Participant 21", "Participant 32").replace("nt 22", "nt 31")
+    fill({"张三_31_assignsubmission_file/x.ipynb": solved(OTHER)}, second)
+    assert [row["total"] for row in read_rows(tmp_path / "out", "totals.csv")] == ["10", "16"]
 
 
 def test_moodles_weeks_without_worksheets_are_not_joined_by_name(grade, tmp_path, capsys):
@@ -157,22 +174,31 @@ def test_moodles_weeks_without_worksheets_are_not_joined_by_name(grade, tmp_path
     assert "each week's --roster" in capsys.readouterr().out
 
 
-def test_of_two_numbers_that_can_be_the_id_only_the_roster_picks_one(fill, grade):
+def test_of_two_numbers_that_can_be_the_id_only_the_roster_picks_one(fill, grade, tmp_path):
     download = {"20231234_501_9001_hw.ipynb": SOLVED, "team_7_503_9003_hw.ipynb": NO_HALF}
     download["leeann_504_9004_10_final.ipynb"] = NO_HALF
     rows = grade(download)
     assert scores(rows) == {"20231234_501": "10", "team_7_503": "6", "leeann_504_9004": "6"}
-    assert "give --roster" in rows[1]["note"]
+    assert "with --roster" in rows[1]["note"]
+    adjust(tmp_path / "out", "leeann_504_9004,01,,,-2,Late.")
     roster = "Student,ID,Section,01-linear-model (8)\nPoints Possible,,,10\n"
     roster += 'Seven,7,A,\n20231234,501,A,\nTeam_7,503,A,\n"Lee, Ann",504,A,\nOther,9004,A,\n'
-    assert by_id(fill(None, roster)) == {"501": ["10"], "503": ["6"]}
-    assert by_id(fill(download, roster)) == {"501": ["10"], "503": ["6"], "504": ["6"]}
-    assert set(scores(grade())) == {"20231234_501", "team_7_503", "leeann_504"}
+    for again in None, download:
+        assert by_id(fill(again, roster)) == {"501": ["10"], "503": ["6"], "504": ["4"]}
+    assert scores(grade()) == {"20231234_501": "10", "team_7_503": "6", "leeann_504_9004": "4"}
 
 
-def test_folders_match_logins_but_never_names_or_two_at_once(fill):
-    download = {f"{name}/x.ipynb": SOLVED for name in ["S01", "s02", "12", "=Student 05"]}
-    assert by_id(fill(download, CANVAS)) == {"11": ["25"]}
+def test_folders_match_logins_but_never_names_or_two_scores(fill, tmp_path, capsys):
+    download = {f"{name}/x.ipynb": SOLVED for name in ["S01", "s02", "s03_2", "=Student 05"]}
+    assert by_id(fill(download | {"12/x.ipynb": NO_HALF}, CANVAS)) == {"11": ["25"]}
+    assert "12 and s02 are one person with two scores" in capsys.readouterr().out
+    adjust(tmp_path / "out", "12,01,,10,,")
+    assert by_id(fill(None, CANVAS)) == {"11": ["25"], "12": ["25"]}
+
+
+def test_any_file_named_after_a_known_student_is_a_hand_in(fill, tmp_path):
+    fill({"s01.ipynb": SOLVED, "s02.pdf": b"%PDF", "notes.pdf": b""}, CANVAS, "--notebook", "01")
+    assert scores(read_rows(tmp_path / "out")) == {"s01": "10", "s02": ""}
 
 
 @pytest.mark.parametrize(

@@ -30,6 +30,7 @@ def change_store(out, statement):
     [
         ({"a/week6.pdf": b"%PDF"}, []),
         ({"a/1.ipynb": b"", "b/1.ipynb": SOLVED}, []),
+        ({f"a/{NOTEBOOK}.ipynb": b"", f"a/{NOTEBOOK}.zip": b"PK"}, []),
         ({"a/1.ipynb": BLANK}, []),
         ({"a/1.ipynb": BLANK}, ["--notebook", "01"]),
         ({"a/1.ipynb": BLANK}, ["--notebook", "02"]),
@@ -57,6 +58,38 @@ def test_a_file_of_unknown_purpose_is_replaced_by_its_repair_and_changes_are_lis
     assert scores(grade({"a/x.ipynb": NO_HALF})) == {"a": "6"}
     grade({"a/x.ipynb": SOLVED})
     assert f"a, {NOTEBOOK}: 6 to 10" in capsys.readouterr().out
+
+
+def test_a_file_of_unknown_purpose_needs_attention_until_its_own_week_is_graded_again(grade):
+    def unknown(rows):
+        return [row["student"] for row in rows if row["notebook"] == "unknown"]
+
+    grade({"a/x.pdf": b"%PDF", "b/x.pdf": b"%PDF", "c/x.ipynb": SOLVED})
+    assert unknown(grade({"a/x.ipynb": solved(OTHER), "b/x.ipynb": solved(OTHER)})) == ["a", "b"]
+    assert unknown(grade({"a/x.ipynb": SOLVED})) == ["b"]
+    assert unknown(grade({"b/x.pdf": b"%PDF"}, "--notebook", "03")) == []
+
+
+@pytest.mark.parametrize(
+    "bad", [{"a/x.ipynb": CUT_SHORT}, {"a/x.ipynb": SOLVED, "a/y.ipynb": NO_HALF}, {"a/x.pdf": b""}]
+)
+def test_grading_the_download_again_undoes_no_repair(grade, bad):
+    for files, score in (bad, ""), ({"a.ipynb": SOLVED}, "10"), (bad, "10"):
+        assert scores(grade(files, "--notebook", "01")) == {"a": score}
+    assert scores(grade({"a/x.ipynb": CUT_SHORT[:-9]}, "--notebook", "01")) == {"a": ""}
+
+
+def test_an_untouched_notebook_replaces_no_damaged_one(grade):
+    grade({"a/x.ipynb": CUT_SHORT})
+    assert scores(grade({"a/x.ipynb": BLANK})) == {"a": ""}
+
+
+def test_a_mistyped_notebook_changes_nothing(grade, tmp_path, capsys):
+    grade({"a/x.ipynb": SOLVED})
+    before = contents(tmp_path / "out")
+    download = {"a/x.ipynb": SOLVED, "b/x.ipynb": NO_HALF, "c/x.pdf": b"%PDF"}
+    grade(download, "--notebook", "02", status=2)
+    assert "Check --notebook" in capsys.readouterr().err and contents(tmp_path / "out") == before
 
 
 def test_a_late_student_costs_no_work_on_other_notebooks_or_pages(grade, tmp_path, monkeypatch):

@@ -268,6 +268,13 @@ def test_a_notebook_finds_its_own_students_files_beside_it(grade, names):
     ) == ["10", "7"]
 
 
+@pytest.mark.parametrize("line", ["import not_installed_here", "open('../data.csv')"])
+def test_a_task_that_may_fail_only_here_is_pointed_out(grade, capsys, line):
+    rows = grade({"a.ipynb": notebook(predict=f"{line}\n    return X @ w + b"), "b.ipynb": NO_HALF})
+    assert [row["note"] for row in rows] == ["predict may fail only here: see the feedback", ""]
+    assert f"a: {rows[0]['note']}" in capsys.readouterr().out
+
+
 def test_files_that_are_nobodys_and_a_class_of_one_are_announced(grade, capsys):
     grade({"a.ipynb": SOLVED, "b.pdf": b"%PDF", "c.py": b""})
     printed = capsys.readouterr().out

@@ -2,8 +2,9 @@
 
 import re
 from argparse import ArgumentParser, Namespace
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from linreg.tools.errors import UserError, require
@@ -11,17 +12,16 @@ from linreg.tools.grading import moodle, upload
 from linreg.tools.grading.adjustments import apply_adjustments, read_adjustments
 from linreg.tools.grading.grade import UNKNOWN, notebook_called
 from linreg.tools.grading.migration import OLD, migrate
+from linreg.tools.grading.printing import print_results, shortened
 from linreg.tools.grading.roster import Roster
 from linreg.tools.grading.sample import write_sample_class
-from linreg.tools.grading.spreadsheets import read_text, shown
+from linreg.tools.grading.spreadsheets import read_text
 from linreg.tools.grading.store import STORE, Line, Store, open_store
 from linreg.tools.grading.submissions import Submission, find_submissions
 from linreg.tools.grading.whole_files import write_whole
 from linreg.tools.grading.workers import Settings, grade_all, usable_cores
 from linreg.tools.runner import confinement
 from linreg.tools.runner.limits import Limits, add_limit_arguments
-
-MAX_LISTED = 10
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -69,11 +69,13 @@ def run(arguments: Namespace) -> int:
         lines = store.lines()
         for line in [] if download else lines:
             store.outdated[line.notebook].add(line.student)
-        _print_results(before, lines, graded)
+        print_results(before, lines, graded)
 
         notes: list[str] = []
         for path in _uploads(out):
             path.unlink()
+            if not roster:
+                print(f"{path} would be out of date, and is removed. --roster makes a new one.")
         try:
             if roster:
                 notes = _fill_roster(roster, sorted(graded.keys() - {UNKNOWN}), lines, store)
@@ -117,14 +119,12 @@ def _fill_roster(roster: Roster, graded: list[str], lines: list[Line], store: St
     for name, data in uploads.items():
         write_whole(out / name, data)
     paths = " and ".join(str(out / name) for name in uploads)
-    print(f"To upload: {paths}, from {kept['name']}", *map(_shortened, notes), sep="\n  ")
+    print(f"To upload: {paths}, from {kept['name']}", *map(shortened, notes), sep="\n  ")
     return notes
 
 
 def _uploads(out: Path) -> list[Path]:
-    return [
-        path for path in out.glob("*") if re.fullmatch(rf"{upload.FILLED}(-\d+)?\.csv", path.name)
-    ]
+    return [p for p in out.glob("*") if re.fullmatch(rf"{upload.FILLED}(-\d+)?\.csv", p.name)]
 
 
 def _grade(
@@ -133,52 +133,26 @@ def _grade(
     """Grade them into the store, and return the students who got a new grade, by notebook."""
     from tqdm import tqdm
 
-    graded, passed_over = defaultdict(set), []
+    graded, passed_over, kinds = defaultdict(set), [], Counter[tuple[bool, str]]()
     with closing(grade_all(submissions, settings, jobs)) as batch:
         quiet = not submissions
         progress = tqdm(batch, "Grading", len(submissions), False, unit=" students", disable=quiet)
         for submission, grades in progress:
             for name in submission.student, *submission.aliases:
-                store.remove(UNKNOWN, name)
+                store.place_unknown(name, grades)
             for grade in grades:
-                for name in submission.misread_as:
-                    store.remove(grade.notebook, name)
+                kinds[bool(grade.problem), grade.handed_in] += 1
                 if store.hand_in(grade, submission.aliases):
                     graded[grade.notebook].add(grade.student)
                 else:
                     passed_over.append(f"{grade.student}'s {grade.notebook}")
+    if settings.only and kinds[True, "untouched"] > 1 and all(failed for failed, _ in kinds):
+        raise UserError(f"these files are other notebooks than {settings.only}. Check --notebook.")
+    for grade in [old for old in store.grades(UNKNOWN) if old.student in graded.get(UNKNOWN, ())]:
+        store.save(replace(grade, came_with=sorted(graded.keys() - {UNKNOWN})))
     if passed_over:
         print(f"No new work, so the earlier stays: {', '.join(sorted(passed_over)):.300}")
     return graded
-
-
-def _print_results(before: list[Line], lines: list[Line], graded: dict[str, set[str]]) -> None:
-    for notebook, students in sorted(graded.items()):
-        own = [line for line in lines if line.notebook == notebook]
-        trouble = [line for line in own if line.score is None and line.student in students]
-        count, earlier = len(students) - len(trouble), len(own) - len(students)
-        kept = f", {earlier} kept from earlier runs" if earlier else ""
-        print(f"{notebook}: {count} graded, {len(trouble)} needing attention{kept}")
-        for line in trouble[:MAX_LISTED]:
-            print(_shortened(f"  {line.student}: {line.note}"))
-        if trouble[MAX_LISTED:]:
-            print("  ... and more in the report")
-        if trouble:
-            print("  Leave one good copy and grade again, or give a score in adjustments.csv.")
-        if any("different worked copies" in line.note for line in trouble):
-            print("  If such a name is a section's, grade that folder by itself.")
-    old = {line[:2]: line.score for line in before}
-    changes = [
-        f"{student}, {notebook}: {shown(was) or 'none'} to {shown(score) or 'none'}"
-        for notebook, student, score, *_ in lines
-        if (was := old.get((notebook, student), score)) != score
-    ]
-    if changes:
-        print("Changed since an earlier run:", *changes, sep="\n  ")
-
-
-def _shortened(line: str) -> str:
-    return line if len(line) < 400 else f"{line[:360]} ... (the rest is in the report)"
 
 
 def _refuse_bad_options(arguments: Namespace) -> None:

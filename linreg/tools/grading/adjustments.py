@@ -24,16 +24,16 @@ class Row(NamedTuple):
 
 
 def adjustment_files(out: Path) -> list[Path]:
-    return sorted(path for path in out.glob("*") if path.name.lower().startswith("adjustments"))
+    return sorted(path for path in out.glob("*") if "adjustments" in path.name.lower())
 
 
 def read_adjustments(out: Path) -> list[Row]:
     rows: list[Row] = []
     for path in adjustment_files(out):
-        if path.suffix.lower() == ".csv":
+        if path.name.lower().startswith("adjustments") and path.suffix.lower() == ".csv":
             rows += _read(path)
-        else:
-            print(f"{path} is not read. Only CSV files are.")
+        elif path.name[0] not in ".~":  # a spreadsheet's lock
+            print(f"{path} is not read. Only CSV files are, with names like adjustments-ta.csv.")
     return rows
 
 
@@ -121,6 +121,8 @@ def _why_impossible(new: Adjustment, grade: Grade) -> str:
         return f"{grade.notebook} has no task {new.task!r}. Its tasks: {tasks}."
     if not 0 <= (new.score or 0) <= most:
         return f"the score {new.score:g} is not between 0 and {most:g}. Extra credit is a change."
+    if new.task and -new.change > most:
+        return f"the change {new.change:g} takes more than the task's {most:g}. Leave `task` empty."
     if new.change > grade.max_score:
         return f"the change {new.change:g} is more than the whole notebook is worth."
     return ""

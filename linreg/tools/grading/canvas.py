@@ -14,6 +14,7 @@ NAME = re.compile(
     r"(?:(?P<upload>[1-9]\d*)_(?P<file>.+)|(?:text|link)\.html)"
 )
 BLACKBOARD = re.compile(r"_attempt_\d{4}-\d\d-\d\d-")
+IN_DOUBT = "two numbers in the file's name can be the id: grade it again with --roster"
 LOGINS = ("ID", "SIS User ID", "SIS Login ID", "Integration ID")
 
 
@@ -25,9 +26,8 @@ def read_names(names: list[str], known: list[Student]) -> dict[str, Entry]:
         entry = _entry(match[0], match["late"], *match.group("name", "id", "upload", "file"))
         if second := _second_reading(match):  # only a student whom we know can decide
             fits = [one for one in (entry, second) if _pair(one.student) in pairs]
-            unmatched = Entry(Student(second.student.name), entry.own_name)
+            unmatched = Entry(Student(second.student.name), entry.own_name, note=IN_DOUBT)
             entry = fits[0] if len(fits) == 1 else unmatched
-            entry = entry._replace(other_reading=second.student.name)
         pairs.add(_pair(entry.student))
         entries[match[0]] = entry
     sure = [match for match in matches if not _second_reading(match)]
@@ -39,9 +39,8 @@ def read_names(names: list[str], known: list[Student]) -> dict[str, Entry]:
 def refuse_lookalikes(entries: dict[str, Entry], known: list[Student]) -> None:
     """`hw_1_2001_a.ipynb`, `hw_1_2002_b.ipynb` and so on look like one student's uploads."""
     accounts = [e.student.account for e in entries.values() if e.return_as and e.student.account]
-    repeated = {
-        account for account, count in Counter(accounts).items() if count > 2
-    }  # a chapter has 2
+    # A chapter has two notebooks.
+    repeated = {account for account, count in Counter(accounts).items() if count > 2}
     names = {entry.student.full_name for entry in entries.values()}
     if len(names) == 1 and all(names) and repeated - {student.account for student in known}:
         raise UserError(
@@ -63,7 +62,7 @@ def _entry(whole: str, late: str, name: str, user: str, upload: str, file: str) 
     # The re-upload reads the first two numbers, and gives our file the name of the student's own.
     kind = re.search(r"\.(ipynb|zip)(\.txt|\.json)?$", whole.lower())
     return_as = f"{'student_' if name else ''}{user}_{upload}_feedback.{kind[1]}" if kind else ""
-    return Entry(student, file or whole, return_as, bool(late))
+    return Entry(student, file or whole, return_as, "late" if late else "")
 
 
 def _pair(student: Student) -> tuple[str, str]:

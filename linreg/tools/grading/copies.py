@@ -19,6 +19,7 @@ from linreg.tools.runner.scoring import Scorer, TaskScore
 
 MAX_LISTED = 5
 PACKED = re.compile(r"\.(7z|rar|tar|tgz|tar\.\w+)$", re.I)  # not opened, so it may hold the work
+ONLY_HERE = re.compile(r"(Permission|NotFound)Error|not (finish|installed) here|disk limit")
 
 
 @dataclass
@@ -73,11 +74,10 @@ def grade_submission(submission: Submission, scorer: Scorer, only: str | None) -
         grades.append(_ungraded(student, only or UNKNOWN, unplaced or copies, problem))
         if found and not unplaced:  # another week's work is none on this notebook
             grades[-1].handed_in = "untouched"
+    any_upload = max((file.return_as for file in submission.files), default="")
     for grade in grades:
         grade.notes += sorted(submission.notes)
-        grade.return_as = grade.return_as or max(
-            (f.return_as for f in submission.files), default=""
-        )
+        grade.return_as = grade.return_as or any_upload
     return grades
 
 
@@ -109,6 +109,8 @@ def _grade(student: str, assignment: Assignment, copies: list[Copy], scorer: Sco
     elif len(copies) > 1:
         others = _listed([other.file.name for other in copies if other is not copy])
         grade.notes = [f"graded {copy.file.name}, beside copies that add nothing: {others}"]
+    if lacking := [t.task for t in grade.tasks if not t.points and ONLY_HERE.search(t.cause)]:
+        grade.notes.append(f"{', '.join(lacking)} may fail only here: see the feedback")
     return grade
 
 
@@ -147,17 +149,12 @@ def _copies(files: list[File], in_zip: bool = False) -> Iterator[Copy]:
         except UserError as error:
             # A link or a file of JSON with another purpose is no damaged notebook.
             if name.endswith((".ipynb", ".zip")) or b'"cell_type"' in data or len(files) == 1:
-                yield Copy(file, files, _shown_by(file, data), Cells([]), _digest(data), str(error))
+                shown = notebook_file.recognize(Cells([data.decode(errors="replace")]))
+                yield Copy(file, files, shown, Cells([]), _digest(data), str(error))
 
 
 def _is_json(file: File) -> bool:
     return re.match(rb"[\s\0\xef\xbb\xbf\xfe\xff]*\{", file.read(64)) is not None
-
-
-def _shown_by(file: File, data: bytes) -> Assignment | None:
-    """The notebook that a damaged file is, by what is left of it or else by its name."""
-    named = next((a for name, a in assignments().items() if name in file.parts[-1]), None)
-    return notebook_file.recognize(Cells([data.decode(errors="replace")])) or named
 
 
 def _cannot_read(copies: list[Copy]) -> str:

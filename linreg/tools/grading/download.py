@@ -50,9 +50,8 @@ class File:
             with archive.open(archive.infolist()[self.entry]) as member:
                 return member.read(size)
         except (OSError, *ZIP_FAULTS) as error:
-            raise UserError(
-                getattr(error, "strerror", None) or f"it is damaged ({error})"
-            ) from None
+            why = getattr(error, "strerror", None) or f"it is damaged ({error})"
+            raise UserError(why) from None
 
 
 def list_download(path: Path, skip: Path) -> list[File]:
@@ -71,7 +70,8 @@ def list_download(path: Path, skip: Path) -> list[File]:
     except UnicodeDecodeError:
         raise UserError(f"{path} was refused: {lost_names}.") from None
     except ZIP_FAULTS:
-        raise UserError(f"{path} is neither a folder nor a whole zip file.") from None
+        remedy = "Put a lone student's file into a folder, and give that"
+        raise UserError(f"{path} is neither a folder nor a whole zip file. {remedy}.") from None
     except UserError as error:
         raise UserError(f"{path} was refused: {error}.") from None
 

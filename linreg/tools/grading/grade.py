@@ -33,6 +33,8 @@ class Grade:
     notes: list[str] = field(default_factory=list)
     return_as: str = ""  # the feedback's name in the zip that the platform hands back
     adjustments: list[Adjustment] = field(default_factory=list)
+    repairs: str | None = None  # the digest of the last hand-in before it that needed attention
+    came_with: list[str] = field(default_factory=list)  # if UNKNOWN, the notebooks of its download
 
     @classmethod
     def from_json(cls, text: str) -> "Grade":

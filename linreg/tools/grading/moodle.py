@@ -74,13 +74,13 @@ def read_worksheet(header: list[str], rows: Rows) -> Roster | None:
     grade = _grade_column(header, body)
     is_blind = grade == 2 or header[1].casefold() in STATUS.split()
     columns = [i for i in range(1, grade) if letters(header[i]) in ("idnumber", "username")]
-    emails = [next((c.casefold() for c in row[1:grade] if "@" in c), "") for row in body]
-    uses, students, locked = Counter(emails), [], set()
-    for row, match, email in zip(body, matches, emails, strict=True):
+    logins = [[*[c for c in r[1:grade] if "@" in c][:1], *(r[i] for i in columns)] for r in body]
+    logins = [[login.casefold() for login in some if login not in ("", "-")] for some in logins]
+    uses, students, locked = Counter(some[0] for some in logins if some), [], set()
+    for row, match, own in zip(body, matches, logins, strict=True):
         name = "" if is_blind else normalize("NFC", row[1]).encode(errors="replace").decode()
-        logins = [email, *(row[i].casefold() for i in columns)]
-        account, own_email = f"Moodle {match[2]}", email if uses[email] == 1 else ""
-        student = Student(f"{name or match[1]}_{match[2]}", account, name, "", logins, own_email)
+        account, email = f"Moodle {match[2]}", own[0] if own and uses[own[0]] == 1 else ""
+        student = Student(f"{name or match[1]}_{match[2]}", account, name, "", own, email)
         students.append((student, row))
         # "Grade can be changed" follows the maximum, and the marking workflow's state if any.
         if any(cell.casefold() in NO.split() for cell in row[grade + 2 : grade + 4]):

@@ -13,7 +13,7 @@ from linreg.tools.grading.feedback import add_to_zip, feedback_page, render
 from linreg.tools.grading.grade import UNKNOWN, course_order
 from linreg.tools.grading.report import Section
 from linreg.tools.grading.spreadsheets import as_text, csv_bytes, shown
-from linreg.tools.grading.store import Line, Store
+from linreg.tools.grading.store import Line, Store, one_persons_scores
 from linreg.tools.grading.whole_files import write_whole
 
 ATTENTION = "needs-attention"
@@ -32,9 +32,11 @@ def write_outputs(store: Store, lines: list[Line], roster_notes: list[str], out:
     if not adjustment_files(out):
         write_whole(out / "adjustments.csv", "\ufeff".encode() + csv_bytes([COLUMNS]))
     accounts = {student.account for student in store.class_list.students.values()}
-    unlisted = [a for a in accounts - store.class_list.enrolled.keys() if a.startswith("Moodle")]
-    if unlisted and len(sections.keys() - {UNKNOWN}) > 1:
-        print("Moodle's ids change every week. For totals.csv, give each week's --roster.")
+    accounts -= {account for account, row in store.class_list.enrolled.items() if row.email}
+    if any(a.startswith("Moodle") for a in accounts) and len(sections.keys() - {UNKNOWN}) > 1:
+        print(
+            "For totals.csv, give each week's --roster with email addresses: Moodle's ids change."
+        )
     store.outdated.clear()
     store.commit()
 
@@ -46,7 +48,7 @@ def _write_tables(store: Store, tables: dict[str, Iterator[list[str]]], out: Pat
     for path in filter(Path.exists, files):
         if (digest := _digest(path.read_bytes())) not in ours:
             kept = path.replace(path.with_stem(f"{path.stem}-edited-{digest[:6]}"))
-            print(f"{path.name} had been edited. That version is kept as {kept}")
+            print(f"{path.name} is not as this store wrote it. That version is kept as {kept}")
     store.settings["written"] = sorted({*ours, *map(_digest, files.values())})
     store.commit()
     for path, data in files.items():
@@ -67,22 +69,17 @@ def _total_rows(store: Store, lines: list[Line]) -> Iterator[list[str]]:
     for line in lines:
         by_student[line.student].append(line)
     for students in sorted(store.class_list.people().values(), key=lambda some: some[0].name):
-        scores = _scores([line for name in {s.name for s in students} for line in by_student[name]])
+        own = [line for name in {s.name for s in students} for line in by_student[name]]
+        scores = one_persons_scores(own)
+        for name in scores.keys() - {line.notebook for line in own if line.score is None}:
+            if scores[name] is None:
+                who = " and ".join(sorted(line.student for line in own if line.notebook == name))
+                print(f"{who} are one person with two scores for {name}: adjust them to agree.")
         if scores or students[-1].account in store.class_list.enrolled:
             cells = [(shown(scores[n]) or ATTENTION) if n in scores else "" for n in notebooks]
             known = [round(score, 2) for score in scores.values() if score is not None]
             status = ATTENTION if None in scores.values() else "graded" if known else ""
             yield [as_text(students[0].name), *cells, shown(sum(known) if known else None), status]
-
-
-def _scores(lines: list[Line]) -> dict[str, float | None]:
-    """One person's, by notebook. Two different scores for work on one notebook leave it open."""
-    worked = {line.notebook for line in lines if line.handed_in != "untouched"}
-    found = defaultdict(set)
-    for line in lines:
-        if line.handed_in != "untouched" or line.notebook not in worked:
-            found[line.notebook].add(line.score)
-    return {notebook: some.pop() if len(some) == 1 else None for notebook, some in found.items()}
 
 
 def _write_notebook(store: Store, notebook: str, out: Path) -> str:

@@ -12,8 +12,7 @@ class Entry(NamedTuple):
     student: Student
     own_name: str  # of the file, as the student gave it. Empty for a folder
     return_as: str = ""
-    is_late: bool = False
-    other_reading: str = ""  # the student that it is taken for as long as the id is in doubt
+    note: str = ""
 
 
 @dataclass

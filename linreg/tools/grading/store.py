@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from linreg.tools.errors import UserError
-from linreg.tools.grading.grade import Grade
+from linreg.tools.grading.grade import UNKNOWN, Grade
 from linreg.tools.grading.students import ClassList, Student
 from linreg.tools.grading.whole_files import replacing
 
@@ -39,6 +39,16 @@ class Line(NamedTuple):
     max_score: float
     note: str
     handed_in: str
+
+
+def one_persons_scores(lines: list[Line]) -> dict[str, float | None]:
+    """By notebook. Two different scores for work on one notebook leave it open."""
+    worked = {line.notebook for line in lines if line.handed_in != "untouched"}
+    found = defaultdict(set)
+    for line in lines:
+        if line.handed_in != "untouched" or line.notebook not in worked:
+            found[line.notebook].add(line.score)
+    return {notebook: some.pop() if len(some) == 1 else None for notebook, some in found.items()}
 
 
 class Store:
@@ -77,14 +87,25 @@ class Store:
                 continue
             if (other := self.grade(grade.notebook, name)) and other.handed_in != "nothing":
                 earlier, grade.student = other, name
-        if earlier and (earlier.handed_in, grade.handed_in) == ("work", "untouched"):
-            return False
         if earlier:
+            is_empty = grade.handed_in == "untouched" and earlier.handed_in in ("work", "other")
+            # Every later download still holds the file that the instructor has repaired.
+            if is_empty or (grade.problem and earlier.tasks and grade.digest == earlier.repairs):
+                return False
+            grade.repairs = earlier.digest if earlier.problem else earlier.repairs
             grade.adjustments = earlier.adjustments
             grade.return_as = grade.return_as or earlier.return_as  # a repair needs no such name
             self.replaced[grade.notebook, grade.student] = earlier.digest
         self.save(grade)
         return True
+
+    def place_unknown(self, student: str, grades: list[Grade]) -> None:
+        """Files of no known notebook need attention until their own week is graded again."""
+        with suppress(UserError):  # a damaged row goes too
+            weeks = (old := self.grade(UNKNOWN, student)) and old.came_with
+            if weeks and not any(g.notebook in weeks or g.handed_in != "work" for g in grades):
+                return
+        self.remove(UNKNOWN, student)
 
     def save(self, grade: Grade) -> None:
         line = grade.notebook, grade.student, grade.score, grade.max_score, grade.note

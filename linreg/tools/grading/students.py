@@ -16,7 +16,7 @@ class Student:
     full_name: str = ""  # as the platform last gave it
     folder: str = ""  # in feedback/
     logins: list[str] = field(default_factory=list)  # from a roster, case-folded
-    email: str = ""  # joins a person's accounts, since Moodle gives new ids for each assignment
+    email: str = ""  # or other login. It joins a person's accounts: Moodle's ids change weekly
 
 
 class ClassList:
@@ -42,13 +42,16 @@ class ClassList:
 
     def people(self) -> dict[str, list[Student]]:
         """Each person's students, in order of arrival, and then their rows of the rosters."""
+        everyone = [*self.students.values(), *self.enrolled.values()]
         by_login: dict[str, set[str]] = defaultdict(set)
-        for row in self.enrolled.values():
-            for login in (*row.logins, folded(row.name)):
+        for row in (student for student in everyone if student.account):
+            # While a Canvas id is in doubt, the name has a further number at its end.
+            for login in (*row.logins, folded(row.name), f"{folded(row.name)}_/"):
                 by_login[login].add(self.person(row))
         people = defaultdict(list)
-        for student in [*self.students.values(), *self.enrolled.values()]:
-            matches = () if student.account else by_login[folded(student.name)]
+        for student in everyone:
+            names = [] if student.account else [student.name, re.sub(r"\d+$", "/", student.name)]
+            matches = {person for name in names for person in by_login[folded(name)]}
             people[min(matches) if len(matches) == 1 else self.person(student)].append(student)
         return people
 
@@ -68,11 +71,8 @@ class ClassList:
     def _new_folder(self, name: str) -> str:
         """`name` if it can be a folder of its own on any system."""
         safe = re.sub(r'[<>:"/\\|?*]|^[. ]|[. ]$', "_", name).encode()[:100].decode(errors="ignore")
-        if (
-            safe == name
-            and not WINDOWS_DEVICE.fullmatch(safe)
-            and folded(safe) not in self._folders
-        ):
+        is_taken = WINDOWS_DEVICE.fullmatch(safe) or folded(safe) in self._folders
+        if safe == name and not is_taken:
             return safe
         return f"{safe.replace('.', '_')}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
 

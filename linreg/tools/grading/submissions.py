@@ -1,6 +1,7 @@
 """Sort the files of a download by student. One name at its top is one student."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from linreg.tools.errors import UserError
 from linreg.tools.grading import canvas, moodle
 from linreg.tools.grading.download import File, list_download
 from linreg.tools.grading.roster import Entry
-from linreg.tools.grading.students import ClassList, Student
+from linreg.tools.grading.students import ClassList, Student, folded
 
 NOTEBOOK_OR_ZIP = re.compile(r"(.+?)\.(?:ipynb(?:\.\w+)?|zip)", re.I)  # browsers add .txt or .json
 
@@ -20,14 +21,14 @@ class Submission:
     notes: set[str] = field(default_factory=set)
     files: list[File] = field(default_factory=list)  # with the paths that the student gave them
     aliases: list[str] = field(default_factory=list)  # the same person in earlier downloads
-    misread_as: set[str] = field(default_factory=set)  # whom an earlier run may have taken it for
 
 
 def find_submissions(download: Path, out: Path, class_list: ClassList) -> list[Submission]:
     """Their students are added to the class list."""
     zip_name = "" if download.is_dir() else download.stem
     files = _unwrapped(list_download(download, skip=out), zip_name)
-    entries = _platform_entries(files, class_list) or _plain_entries(files)
+    known = class_list.by_any_name()
+    entries = _platform_entries(files, class_list) or _plain_entries(files, known)
     is_course = any(file.parts == ("nbgrader_config.py",) for file in files)
     if is_course or any(entry.student.name in assignments() for entry in entries.values()):
         raise UserError(
@@ -44,10 +45,7 @@ def find_submissions(download: Path, out: Path, class_list: ClassList) -> list[S
         if entry := entries.get(file.parts[0]):
             name = class_list.add(entry.student)
             submission = submissions.setdefault(name, Submission(name))
-            submission.notes |= {"late"} if entry.is_late else set()
-            submission.misread_as |= {entry.other_reading} - {"", name}
-            if entry.other_reading and not entry.student.account:
-                submission.notes.add("two numbers in the file's name can be the id: give --roster")
+            submission.notes |= {entry.note} - {""}
             if not file.is_folder:
                 parts = tuple(filter(None, [entry.own_name, *file.parts[1:]])) or file.parts
                 submission.files.append(replace(file, parts=parts, return_as=entry.return_as))
@@ -63,7 +61,8 @@ def find_submissions(download: Path, out: Path, class_list: ClassList) -> list[S
     return list(submissions.values())
 
 
-def _plain_entries(files: list[File]) -> dict[str, Entry]:
+def _plain_entries(files: list[File], known: Container[str] = ()) -> dict[str, Entry]:
+    """A loose file of another kind is a hand-in only if it is named after a known student."""
     entries = {}
     for file in files:
         top = file.parts[0]
@@ -71,6 +70,8 @@ def _plain_entries(files: list[File]) -> dict[str, Entry]:
             entries[top] = Entry(Student(match[1]), top)
         elif file.problem or not _is_loose(file):
             entries[top] = Entry(Student(top), "")
+        elif folded(name := top.rpartition(".")[0]) in known:
+            entries[top] = Entry(Student(name), top)
     return entries
 
 

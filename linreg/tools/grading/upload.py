@@ -11,7 +11,7 @@ from linreg.tools.grading import canvas, moodle
 from linreg.tools.grading.grade import is_derivations
 from linreg.tools.grading.roster import Roster
 from linreg.tools.grading.spreadsheets import as_text, letters, number, read_table, shown
-from linreg.tools.grading.store import Line
+from linreg.tools.grading.store import Line, one_persons_scores
 from linreg.tools.grading.students import ClassList
 
 FILLED = "roster-filled"  # how the name of each upload starts
@@ -76,6 +76,11 @@ def fill(
     Canvas imports every cell, even an empty one, so columns share a file only if we fill the same
     rows in them.
     """
+    accounts = {student.account for student, _ in roster.rows if roster.platform == "Moodle"}
+    tied = [line for line in lines if class_list.students[line.student].account in accounts]
+    worked = {line.notebook for line in tied if line.handed_in == "work"}
+    if worked and not worked & columns.keys():
+        raise UserError(f"this worksheet is for {min(worked)}. Give --roster for {min(columns)}")
     by_rows: dict[tuple[int, ...], dict[int, dict[int, str]]] = defaultdict(dict)
     notes: list[str] = []
     for notebook, column in columns.items():
@@ -84,7 +89,7 @@ def fill(
         by_rows[tuple(values)][column] = values
         notes += remarks
     if left_out := sorted({line.notebook for line in lines if line.max_score} - columns.keys()):
-        notes.append(f"not in this upload: {', '.join(left_out)}")
+        notes.append(f"not in this upload, so give --roster and --notebook: {', '.join(left_out)}")
     uploads = {}
     for count, (rows, filled) in enumerate(by_rows.items(), 1):
         text = _table(roster, rows, filled)
@@ -127,10 +132,9 @@ def _fill_column(
     for index, (student, cells) in enumerate(roster.rows):
         found = by_person.pop(student.account, []) + by_person.pop(class_list.person(student), [])
         old, who = cells[column], " and ".join(line.student for line in found)
-        if len(found) != 1:
-            why = "two submissions match one row" if found else "no submission matches"
-            lists[f"left out, since {why}"].append(who or student.full_name or cells[0])
-        elif (score := found[0].score) is None:
+        if not found:
+            lists["left out, since no submission matches"].append(student.full_name or cells[0])
+        elif (score := one_persons_scores(found)[notebook]) is None:
             lists["left out, since they need attention"].append(who)
         elif student.account in roster.locked:
             lists["left out, since their grade cannot be changed"].append(who)
