@@ -11,6 +11,7 @@ import pytest
 
 from linreg.tools.errors import UserError
 from linreg.tools.runner import process, session
+from linreg.tools.runner.confinement import why_unavailable
 from linreg.tools.runner.limits import Limits
 from linreg.tools.runner.notebook_file import Cells
 from linreg.tools.runner.scoring import Scorer
@@ -60,6 +61,12 @@ def test_a_limit_costs_one_task_and_those_that_call_it(scores, code, mistake, wo
 def test_an_endless_loop_is_told_its_function_and_line(scores, code, place):
     helpers = "def quick(): return 1\ndef endless():\n    while True: quick()"
     assert f"in {place}" in scores(helpers, predict_that_first(code))[0].cause
+
+
+def test_memory_that_fills_in_small_pieces_is_no_crash():
+    code = predict_that_first("out = []\n    while True: out.append(w.copy())")
+    with Scorer(Limits(seconds=60, memory_mb=30), confined=why_unavailable() is None) as scorer:
+        assert scorer.score(CHAPTER, Cells([code]))[0].mistake == "memory-limit"
 
 
 def test_sixteen_threads_fit(scores):

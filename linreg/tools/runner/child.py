@@ -99,7 +99,8 @@ class Kernel:
             import resource
 
             with open("/proc/self/statm", "rb") as sizes:
-                limit = int(sizes.read().split()[0]) * resource.getpagesize() + memory_mb * 2**20
+                limit = int(sizes.read().split()[0]) * resource.getpagesize()
+            limit += (memory_mb + 64) * 2**20  # the parent sees the limit met before Python dies
             resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
         if self.ruleset is not None:
             confinement.confine(scratch, self.ruleset)
