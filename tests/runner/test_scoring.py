@@ -205,7 +205,7 @@ def test_a_typing_slip_fails_only_its_task(scores, line):
 
 @pytest.mark.parametrize("line", ["import nunpy", "np.zeroes(3)", "print(X)", "1 / 0"])
 def test_a_slip_above_an_answer_ends_its_cell_as_in_a_kernel(scores, line):
-    predict, _, mse = scores("%matplotlib inline", f"{line}\n{PREDICT}", MSE)
+    predict, _, mse = scores("%matplotlib inline\n%load_ext autoreload", f"{line}\n{PREDICT}", MSE)
     assert predict.mistake == "cell-does-not-run" and mse.points
 
 
@@ -218,6 +218,10 @@ def test_a_slip_above_an_answer_ends_its_cell_as_in_a_kernel(scores, line):
         ["%pip install rare", "import rare"],
         ["!pip install rare", "import rare"],
         ["name = input()"],
+        ["%%capture shown\nprint(1)", "shown.show()"],
+        ["data = open('mine.csv')", "def peek(): print(data)", "peek()"],
+        ["import os", "1 / len(os.listdir())"],
+        ["import sys; sys.path.append('../tools')", "import my_tools"],
         ["plt.figure().add_subplot(projection='3d')", "plt.plot([1, 2])"],
         ["from IPython import get_ipython", "get_ipython().run_line_magic('matplotlib', 'inline')"],
         ["from glob import glob", "glob('*.csv')[0]"],
@@ -241,7 +245,8 @@ def test_an_error_that_the_learner_may_not_have_met_costs_no_answer(scores, cell
         (["import matplotlib as mpl"], "mpl.style.use('ggplot')"),
         (["import PIL"], "PIL.Image.new('L', (4, 4))"),
         ([], "__import__('mpl_toolkits.mplot3d')"),
-        (["%pylab inline"], "dot(X, w)"),
+        (["%pylab inline"], "power(dot(X, w), 2)"),
+        (["time one = 1"], "one"),
         (["2 + 2", "None", "FOUR = _"], "assert FOUR == 4"),
         ([], "display('start', display_id=True).update('done')"),
         (["from IPython.display import display"], "display(1, display_id=True).update(2)"),

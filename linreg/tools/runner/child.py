@@ -65,7 +65,7 @@ class Shell:
     def run_line_magic(self, name: str, line: str) -> None:
         variables = vars(sys.modules["__main__"])
         if name == "pylab":
-            exec("from pylab import *", variables)
+            exec("from pylab import *; from numpy import *", variables)
         elif name == "run":
             path = next(word for word in shlex.split(line) if not word.startswith("-"))
             if path.endswith(".ipynb"):
@@ -170,8 +170,9 @@ def serve(requests: IO[bytes], replies: IO[bytes], ruleset: int | None = None) -
 def _as_python(cell: str) -> str:
     from IPython.core.inputtransformer2 import TransformerManager
 
-    cell = re.sub(r"\A(?=(run|pip|pylab) .*\s*\Z)", "%", cell)  # a lone line needs no %
+    cell = re.sub(r"\A(?=(run|pip|pylab|time) .*\s*\Z)", "%", cell)  # a lone line needs no %
     # These magics run their code in the notebook, so they are dropped and the code is kept.
+    cell = re.sub(r"\A\s*%%capture\b.* (\w+) *(?=\n)", r"\1 = get_ipython()", cell)
     cell = re.sub(r"\A\s*%%(time|capture|prun)\b.*", "", cell)
     cell = re.sub(r"^([ \t]*+(?:[\w, ]++= *)?)%time +", r"\1", cell, flags=re.M)
     return TransformerManager().transform_cell(cell)

@@ -25,7 +25,10 @@ SLIP = re.compile(
     r"ModuleNotFoundError: No module named '(?!cvxpy|google|ipywidgets|jax|numba|pandas|plotly|"
     r"polars|seaborn|sklearn|statsmodels|sympy|tensorflow|torch|tqdm)"
 )
-MAGIC = re.compile(r"_magic\('(?!matplotlib|time)|pip3? install")  # may provide a name or a module
+# With these the learner's kernel may have had names, modules or files that we lack.
+REACHES_OUT = re.compile(
+    r"_magic\('(cd|conda|load|pip|run|store)'|pip3? install|sys\.path|glob\(|dir\("
+)
 
 
 def judge_notebook(
@@ -60,11 +63,11 @@ class Judging:
 
     def _run_once(self, program: Program, past_errors: bool) -> bool:
         """Whether an error that may be ours cut off statements that matter."""
-        has_cut_off, has_magic = False, bool(MAGIC.search(program.code))
+        has_cut_off, reaches_out = False, bool(REACHES_OUT.search(program.code))
         for cell in program.cells:
             for position, statement in enumerate(cell, 1):
                 if not self._run(statement):
-                    is_ours = has_magic or self._may_be_ours(statement)
+                    is_ours = reaches_out or self._may_be_ours(statement)
                     has_cut_off |= is_ours and any(map(program.matters, cell[position:]))
                     if not (is_ours and past_errors):
                         break
@@ -89,7 +92,8 @@ class Judging:
 
     def _may_be_ours(self, failed: Statement) -> bool:
         """Whether its error may come from how we run the notebook, or from an error that does."""
-        if SLIP.match(self.session.errors[failed]) and not failed.reads & self.names_lost:
+        error = self.session.errors[failed]
+        if SLIP.match(error) and self.names_lost.isdisjoint([*failed.reads, *error.split("'")]):
             return False
         self.names_lost |= failed.binds
         return True

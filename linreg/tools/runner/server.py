@@ -29,7 +29,7 @@ def fork_many(folder: str, confined: bool) -> None:
         confinement.prepare(folder) if confined else None,
     )
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the kernel reaps the children
-    gc.disable()  # imports leave little garbage, and looking for it takes a third of their time
+    gc.disable()  # imports leave little garbage, and looking for it slows them
     while True:
         modules, handles, _, _ = socket.recv_fds(control, 4096, 1)
         if not handles:  # the parent has gone, and the children go with this process

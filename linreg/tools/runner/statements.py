@@ -53,7 +53,7 @@ class Program:
         """`translate` turns IPython's syntax into Python's."""
         self.syntax_errors: dict[str, str] = {}  # by source
         self.assignment, self.flags = assignment, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        if any("__future__" in source for source in sources):  # it would reach no later statement
+        if any("import annotations" in source for source in sources):  # for later statements too
             self.flags |= __future__.annotations.compiler_flag
         cells = [
             self._compile(source, translate)
