@@ -159,12 +159,14 @@ def test_no_score_goes_into_another_weeks_worksheet(fill, grade, tmp_path, capsy
     assert [row[4] for row in fill(None, MOODLE, "--notebook", "02")[1:]] == ["100", "100"]
 
 
-def test_id_numbers_join_moodles_weeks_as_email_addresses_do(fill, tmp_path):
+@pytest.mark.parametrize("number, totals", [("s02", ["10", "16"]), ("n/a", ["10", "6", "10"])])
+def test_id_numbers_join_moodles_weeks_as_email_addresses_do(fill, tmp_path, number, totals):
     first = MOODLE.replace("Email address", "ID number").replace("@example.org", "")
+    first = first.replace("s02", number)
     fill(MOODLE_CLASS, first)
     second = first.replace("Participant 21", "Participant 32").replace("nt 22", "nt 31")
     fill({"张三_31_assignsubmission_file/x.ipynb": solved(OTHER)}, second)
-    assert [row["total"] for row in read_rows(tmp_path / "out", "totals.csv")] == ["10", "16"]
+    assert [row["total"] for row in read_rows(tmp_path / "out", "totals.csv")] == totals
 
 
 def test_moodles_weeks_without_worksheets_are_not_joined_by_name(grade, tmp_path, capsys):
@@ -183,9 +185,25 @@ def test_of_two_numbers_that_can_be_the_id_only_the_roster_picks_one(fill, grade
     adjust(tmp_path / "out", "leeann_504_9004,01,,,-2,Late.")
     roster = "Student,ID,Section,01-linear-model (8)\nPoints Possible,,,10\n"
     roster += 'Seven,7,A,\n20231234,501,A,\nTeam_7,503,A,\n"Lee, Ann",504,A,\nOther,9004,A,\n'
-    for again in None, download:
-        assert by_id(fill(again, roster)) == {"501": ["10"], "503": ["6"], "504": ["4"]}
+    assert by_id(fill(None, roster)) == {"501": ["10"], "503": ["6"]}
+    assert by_id(fill(download, roster)) == {"501": ["10"], "503": ["6"], "504": ["4"]}
     assert scores(grade()) == {"20231234_501": "10", "team_7_503": "6", "leeann_504_9004": "4"}
+
+
+def test_a_name_in_doubt_is_not_merged_with_a_student_whom_it_resembles(grade):
+    grade({"team_7_503_9003_x.ipynb": SOLVED})
+    assert scores(grade({"team_7_9100_x.ipynb": NO_HALF})) == {"team_7": "6", "team_7_503": "10"}
+
+
+@pytest.mark.parametrize("first", [{}, {"张三_32_assignsubmission_file/x.ipynb": b""}])
+def test_late_work_under_the_first_weeks_name_reaches_its_own_weeks_worksheet(fill, first):
+    fill(MOODLE_CLASS, MOODLE)
+    second = MOODLE.replace("Participant 21", "Participant 32").replace("nt 22", "nt 31")
+    first = first | {"张三_31_assignsubmission_file/x.ipynb": solved(OTHER)}
+    fill(first, second, "--notebook", "02")
+    rows = fill({"张三_21.ipynb": solved(OTHER)}, second, "--notebook", "02")
+    assert [row[4] for row in rows[1:]] == ["100", "100"]
+    fill(None, MOODLE, "--notebook", "02", status=2)
 
 
 def test_folders_match_logins_but_never_names_or_two_scores(fill, tmp_path, capsys):
@@ -197,7 +215,8 @@ def test_folders_match_logins_but_never_names_or_two_scores(fill, tmp_path, caps
 
 
 def test_any_file_named_after_a_known_student_is_a_hand_in(fill, tmp_path):
-    fill({"s01.ipynb": SOLVED, "s02.pdf": b"%PDF", "notes.pdf": b""}, CANVAS, "--notebook", "01")
+    files = dict.fromkeys(["11.pdf", "s02.pdf", "notes.pdf"], b"%PDF")  # 11 is s01
+    fill(files | {"s01.ipynb": SOLVED}, CANVAS, "--notebook", "01")
     assert scores(read_rows(tmp_path / "out")) == {"s01": "10", "s02": ""}
 
 

@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from linreg.tools.assignments import assignments
 from linreg.tools.grading.grade import Grade
 from linreg.tools.grading.sample import NOTEBOOK
 from tests.grading.classroom import (
@@ -13,6 +14,7 @@ from tests.grading.classroom import (
     NO_HALF,
     OTHER,
     SOLVED,
+    adjust,
     contents,
     scores,
     solved,
@@ -60,21 +62,29 @@ def test_a_file_of_unknown_purpose_is_replaced_by_its_repair_and_changes_are_lis
     assert f"a, {NOTEBOOK}: 6 to 10" in capsys.readouterr().out
 
 
-def test_a_file_of_unknown_purpose_needs_attention_until_its_own_week_is_graded_again(grade):
+def test_a_file_of_unknown_purpose_needs_attention_until_its_own_week_is_graded_again(
+    grade, tmp_path
+):
     def unknown(rows):
         return [row["student"] for row in rows if row["notebook"] == "unknown"]
 
-    grade({"a/x.pdf": b"%PDF", "b/x.pdf": b"%PDF", "c/x.ipynb": SOLVED})
-    assert unknown(grade({"a/x.ipynb": solved(OTHER), "b/x.ipynb": solved(OTHER)})) == ["a", "b"]
-    assert unknown(grade({"a/x.ipynb": SOLVED})) == ["b"]
-    assert unknown(grade({"b/x.pdf": b"%PDF"}, "--notebook", "03")) == []
+    grade({f"{name}/x.pdf": b"%PDF" for name in "abc"} | {"d/x.ipynb": SOLVED})
+    second = {"a.ipynb": solved(OTHER), "b.ipynb": assignments()[OTHER].path.read_bytes()}
+    assert unknown(grade(second)) == ["a", "b", "c"]
+    assert unknown(grade({"a/x.ipynb": SOLVED})) == ["b", "c"]
+    assert grade({"a/x.pdf": b"%PDF"}, "--notebook", "01")[0]["score"] == "10"
+    assert unknown(grade({"b/x.pdf": b"%PDF"}, "--notebook", "03")) == ["c"]
+    for notebook, expected in ("02", ["c"]), ("01", []):
+        adjust(tmp_path / "out", f"c,{notebook},,7,,On paper.")
+        assert unknown(grade()) == expected
 
 
 @pytest.mark.parametrize(
     "bad", [{"a/x.ipynb": CUT_SHORT}, {"a/x.ipynb": SOLVED, "a/y.ipynb": NO_HALF}, {"a/x.pdf": b""}]
 )
 def test_grading_the_download_again_undoes_no_repair(grade, bad):
-    for files, score in (bad, ""), ({"a.ipynb": SOLVED}, "10"), (bad, "10"):
+    tries = ({"a.ipynb": SOLVED[:-3]}, ""), ({"a.ipynb": SOLVED}, "10")
+    for files, score in (bad, ""), *tries, (bad, "10"):
         assert scores(grade(files, "--notebook", "01")) == {"a": score}
     assert scores(grade({"a/x.ipynb": CUT_SHORT[:-9]}, "--notebook", "01")) == {"a": ""}
 

@@ -217,6 +217,7 @@ def test_an_untouched_notebook_beside_another_archive_is_no_zero(grade, name):
     files = {"a/01.ipynb": BLANK, "b/01.ipynb": SOLVED, f"a/{name}": b"\0", f"b/{name}": b"\0"}
     rows = grade(files)
     assert scores(rows) == {"a": "", "b": "10"} and f"unpack {name}" in rows[0]["note"]
+    assert scores(grade(files | {"b/01.ipynb": BLANK}, "--notebook", "01")) == {"a": "", "b": ""}
 
 
 @pytest.mark.confined  # only Linux lets a locale decide how names are encoded

@@ -2,7 +2,7 @@
 
 import re
 from argparse import ArgumentParser, Namespace
-from collections import Counter, defaultdict
+from collections import defaultdict
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -133,7 +133,7 @@ def _grade(
     """Grade them into the store, and return the students who got a new grade, by notebook."""
     from tqdm import tqdm
 
-    graded, passed_over, kinds = defaultdict(set), [], Counter[tuple[bool, str]]()
+    graded, passed_over, has_scores, other_weeks = defaultdict(set), [], False, 0
     with closing(grade_all(submissions, settings, jobs)) as batch:
         quiet = not submissions
         progress = tqdm(batch, "Grading", len(submissions), False, unit=" students", disable=quiet)
@@ -141,12 +141,13 @@ def _grade(
             for name in submission.student, *submission.aliases:
                 store.place_unknown(name, grades)
             for grade in grades:
-                kinds[bool(grade.problem), grade.handed_in] += 1
+                has_scores |= not grade.problem
+                other_weeks += bool(grade.problem) and grade.handed_in == "untouched"
                 if store.hand_in(grade, submission.aliases):
                     graded[grade.notebook].add(grade.student)
                 else:
                     passed_over.append(f"{grade.student}'s {grade.notebook}")
-    if settings.only and kinds[True, "untouched"] > 1 and all(failed for failed, _ in kinds):
+    if settings.only and other_weeks > 1 and not has_scores:
         raise UserError(f"these files are other notebooks than {settings.only}. Check --notebook.")
     for grade in [old for old in store.grades(UNKNOWN) if old.student in graded.get(UNKNOWN, ())]:
         store.save(replace(grade, came_with=sorted(graded.keys() - {UNKNOWN})))

@@ -62,6 +62,8 @@ def apply_adjustments(rows: list[Row], store: Store) -> None:
             for row in accepted[key]:
                 print(f"{row.place} has no effect yet: {row.student} has no {row.notebook}.")
         elif now != grade.adjustments:
+            if grade.handed_in == "nothing":
+                store.place_unknown(grade.student, [grade])
             store.save(replace(grade, adjustments=now))
 
 

@@ -28,6 +28,7 @@ def read_names(names: list[str], known: list[Student]) -> dict[str, Entry]:
             fits = [one for one in (entry, second) if _pair(one.student) in pairs]
             unmatched = Entry(Student(second.student.name), entry.own_name, note=IN_DOUBT)
             entry = fits[0] if len(fits) == 1 else unmatched
+            entry.student.logins.append(unmatched.student.name)  # as an earlier run may have it
         pairs.add(_pair(entry.student))
         entries[match[0]] = entry
     sure = [match for match in matches if not _second_reading(match)]

@@ -90,7 +90,8 @@ def _grade(student: str, assignment: Assignment, copies: list[Copy], scorer: Sco
             beside = f"; remove it to grade {candidates[0].file.name}" if worked else ""
             raise UserError(_cannot_read(damaged) + beside)
         if not worked and (packed := [f.name for f in copies[0].siblings if PACKED.search(f.name)]):
-            raise UserError(f"{copies[0].file.name} is untouched: unpack {_listed(packed)}")
+            problem = f"{copies[0].file.name} is untouched: unpack {_listed(packed)}"
+            return Grade(student, assignment.name, "other", copies[0].digest, problem=problem)
         scores = [_score(assignment, copy, scorer) for copy in candidates[:MAX_LISTED]]
         if len(worked) > 1:
             totals = (sum(task.points for task in tasks) for tasks in scores)
@@ -109,7 +110,9 @@ def _grade(student: str, assignment: Assignment, copies: list[Copy], scorer: Sco
     elif len(copies) > 1:
         others = _listed([other.file.name for other in copies if other is not copy])
         grade.notes = [f"graded {copy.file.name}, beside copies that add nothing: {others}"]
-    if lacking := [t.task for t in grade.tasks if not t.points and ONLY_HERE.search(t.cause)]:
+    if lacking := [
+        t.task for t in grade.tasks if t.status == "wrong" and ONLY_HERE.search(t.cause)
+    ]:
         grade.notes.append(f"{', '.join(lacking)} may fail only here: see the feedback")
     return grade
 

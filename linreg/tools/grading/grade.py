@@ -33,7 +33,7 @@ class Grade:
     notes: list[str] = field(default_factory=list)
     return_as: str = ""  # the feedback's name in the zip that the platform hands back
     adjustments: list[Adjustment] = field(default_factory=list)
-    repairs: str | None = None  # the digest of the last hand-in before it that needed attention
+    repairs: list[str] = field(default_factory=list)  # the digests of earlier ones with a problem
     came_with: list[str] = field(default_factory=list)  # if UNKNOWN, the notebooks of its download
 
     @classmethod

@@ -79,7 +79,8 @@ def read_worksheet(header: list[str], rows: Rows) -> Roster | None:
     uses, students, locked = Counter(some[0] for some in logins if some), [], set()
     for row, match, own in zip(body, matches, logins, strict=True):
         name = "" if is_blind else normalize("NFC", row[1]).encode(errors="replace").decode()
-        account, email = f"Moodle {match[2]}", own[0] if own and uses[own[0]] == 1 else ""
+        is_own = own and uses[own[0]] == 1 and re.search(r"[@\d]", own[0])  # unlike "n/a"
+        account, email = f"Moodle {match[2]}", own[0] if is_own else ""
         student = Student(f"{name or match[1]}_{match[2]}", account, name, "", own, email)
         students.append((student, row))
         # "Grade can be changed" follows the maximum, and the marking workflow's state if any.

@@ -90,9 +90,9 @@ class Store:
         if earlier:
             is_empty = grade.handed_in == "untouched" and earlier.handed_in in ("work", "other")
             # Every later download still holds the file that the instructor has repaired.
-            if is_empty or (grade.problem and earlier.tasks and grade.digest == earlier.repairs):
+            if is_empty or (grade.problem and earlier.tasks and grade.digest in earlier.repairs):
                 return False
-            grade.repairs = earlier.digest if earlier.problem else earlier.repairs
+            grade.repairs += earlier.repairs + [earlier.digest] * bool(earlier.problem)
             grade.adjustments = earlier.adjustments
             grade.return_as = grade.return_as or earlier.return_as  # a repair needs no such name
             self.replaced[grade.notebook, grade.student] = earlier.digest
@@ -102,9 +102,14 @@ class Store:
     def place_unknown(self, student: str, grades: list[Grade]) -> None:
         """Files of no known notebook need attention until their own week is graded again."""
         with suppress(UserError):  # a damaged row goes too
-            weeks = (old := self.grade(UNKNOWN, student)) and old.came_with
-            if weeks and not any(g.notebook in weeks or g.handed_in != "work" for g in grades):
+            if not (old := self.grade(UNKNOWN, student)):
                 return
+            repairs = [g for g in grades if g.notebook in old.came_with or not old.came_with]
+            digests = {grade.digest for grade in grades if grade.handed_in != "nothing"}
+            if not repairs and digests.isdisjoint([old.digest, *old.digest.split("+")]):
+                return
+            for grade in repairs:
+                grade.repairs.append(old.digest)
         self.remove(UNKNOWN, student)
 
     def save(self, grade: Grade) -> None:

@@ -15,7 +15,7 @@ class Student:
     account: str = ""  # the platform and its id, such as "Canvas 501"
     full_name: str = ""  # as the platform last gave it
     folder: str = ""  # in feedback/
-    logins: list[str] = field(default_factory=list)  # from a roster, case-folded
+    logins: list[str] = field(default_factory=list)  # other names for the person, case-folded
     email: str = ""  # or other login. It joins a person's accounts: Moodle's ids change weekly
 
 
@@ -32,9 +32,13 @@ class ClassList:
         """The name that the student goes by, which is the first under which we saw the account."""
         name = self._names.get(student.account) or normalize("NFC", student.name)
         known = self.students.get(name)
+        row = self.enrolled.get(known.account) if known and not student.account else None
+        if row and row.email and row.email != name:  # the person is meant, not one week's Moodle id
+            return self.add(Student(row.email))
         if student.account or not known:
             folder = known.folder if known else student.folder or self._new_folder(name)
-            self.students[name] = replace(student, name=name, folder=folder)
+            logins = sorted({*student.logins, *(known.logins if known else [])})
+            self.students[name] = replace(student, name=name, folder=folder, logins=logins)
             self._folders.add(folded(folder))
         if student.account:
             self._names[student.account] = name
@@ -45,13 +49,11 @@ class ClassList:
         everyone = [*self.students.values(), *self.enrolled.values()]
         by_login: dict[str, set[str]] = defaultdict(set)
         for row in (student for student in everyone if student.account):
-            # While a Canvas id is in doubt, the name has a further number at its end.
-            for login in (*row.logins, folded(row.name), f"{folded(row.name)}_/"):
+            for login in (*row.logins, folded(row.name)):
                 by_login[login].add(self.person(row))
         people = defaultdict(list)
         for student in everyone:
-            names = [] if student.account else [student.name, re.sub(r"\d+$", "/", student.name)]
-            matches = {person for name in names for person in by_login[folded(name)]}
+            matches = () if student.account else by_login[folded(student.name)]
             people[min(matches) if len(matches) == 1 else self.person(student)].append(student)
         return people
 

@@ -1,7 +1,6 @@
 """Sort the files of a download by student. One name at its top is one student."""
 
 import re
-from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -27,8 +26,7 @@ def find_submissions(download: Path, out: Path, class_list: ClassList) -> list[S
     """Their students are added to the class list."""
     zip_name = "" if download.is_dir() else download.stem
     files = _unwrapped(list_download(download, skip=out), zip_name)
-    known = class_list.by_any_name()
-    entries = _platform_entries(files, class_list) or _plain_entries(files, known)
+    entries = _platform_entries(files, class_list) or _by_student(files, class_list)
     is_course = any(file.parts == ("nbgrader_config.py",) for file in files)
     if is_course or any(entry.student.name in assignments() for entry in entries.values()):
         raise UserError(
@@ -61,8 +59,18 @@ def find_submissions(download: Path, out: Path, class_list: ClassList) -> list[S
     return list(submissions.values())
 
 
-def _plain_entries(files: list[File], known: Container[str] = ()) -> dict[str, Entry]:
-    """A loose file of another kind is a hand-in only if it is named after a known student."""
+def _by_student(files: list[File], class_list: ClassList) -> dict[str, Entry]:
+    """A loose file of any kind counts too, if it is all that a known student has handed in."""
+    entries, people = _plain_entries(files), class_list.by_any_name()
+    present = {p[0].name for e in entries.values() for p in people[folded(e.student.name)]}
+    for top in {file.parts[0] for file in files} - entries.keys():
+        name = top.rpartition(".")[0]
+        if any(person[0].name not in present for person in people[folded(name)]):
+            entries[top] = Entry(Student(name), top)
+    return entries
+
+
+def _plain_entries(files: list[File]) -> dict[str, Entry]:
     entries = {}
     for file in files:
         top = file.parts[0]
@@ -70,8 +78,6 @@ def _plain_entries(files: list[File], known: Container[str] = ()) -> dict[str, E
             entries[top] = Entry(Student(match[1]), top)
         elif file.problem or not _is_loose(file):
             entries[top] = Entry(Student(top), "")
-        elif folded(name := top.rpartition(".")[0]) in known:
-            entries[top] = Entry(Student(name), top)
     return entries
 
 

@@ -89,7 +89,7 @@ def fill(
         by_rows[tuple(values)][column] = values
         notes += remarks
     if left_out := sorted({line.notebook for line in lines if line.max_score} - columns.keys()):
-        notes.append(f"not in this upload, so give --roster and --notebook: {', '.join(left_out)}")
+        notes.append(f"not in this upload: {', '.join(left_out)}")
     uploads = {}
     for count, (rows, filled) in enumerate(by_rows.items(), 1):
         text = _table(roster, rows, filled)
