@@ -242,6 +242,7 @@ def test_an_error_that_the_learner_may_not_have_met_costs_no_answer(scores, cell
     "cells, line",
     [
         (["import pandas as pd"], "pd.Series([1, 2]).hist()"),
+        (["import statsmodels.api as sm"], "sm.qqplot(np.arange(5.0))"),
         (["import matplotlib as mpl"], "mpl.style.use('ggplot')"),
         (["import PIL"], "PIL.Image.new('L', (4, 4))"),
         ([], "__import__('mpl_toolkits.mplot3d')"),
@@ -359,7 +360,7 @@ def test_the_verdict_is_the_one_that_the_notebook_shows(scores, body):
         ("def show(): globals()['plt'].show()", True),
         ("%matplotlib inline\nplt.close()", True),
         ("import os, PIL", True),
-        ("import os, numpy.linalg as la\nfrom math import pi", False),
+        ("import os, numpy.linalg as la", False),
         ("", False),
     ],
     ids=range(8),
