@@ -59,8 +59,8 @@ class Launcher:
         self.log = self.resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         self.server = cache(self._start_server)
 
-    def _start_server(self, *weight: bool) -> socket.socket:
-        """One for each weight of imports, so that one student's PyTorch slows no other's fork."""
+    def _start_server(self, is_heavy: bool) -> socket.socket:
+        """Slow imports get a server of their own, since they slow every later fork."""
         ours, theirs = socket.socketpair()
         with theirs:
             self._start(self.resources, f"fork_many({self.folder!r}, {self.confined})", theirs)
@@ -72,7 +72,7 @@ class Launcher:
                 resources, f"serve_one({os.getpid()}, {modules})", subprocess.PIPE
             )
             return process.stdin, process.stdout
-        server = self.server(bool(modules), "torch" in modules)
+        server = self.server(bool(modules))
         ours, theirs = socket.socketpair()
         with ours, theirs:
             socket.send_fds(server, [f"{' '.join(modules)}\n".encode()], [theirs.fileno()])
