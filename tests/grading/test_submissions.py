@@ -269,6 +269,16 @@ def test_a_notebook_finds_its_own_students_files_beside_it(grade, names):
     ) == ["10", "7"]
 
 
+@pytest.mark.parametrize("gap", ["\n", None], ids=["same cell", "earlier cell"])
+def test_a_missing_decorator_is_traced_to_its_import(grade, tmp_path, gap):
+    cells = ["from helpers import timed", "@timed\ndef predict(X, w, b):\n    return X @ w + b"]
+    sources = ["import linreg", *([gap.join(cells)] if gap else cells), "linreg.check(predict)"]
+    data = json.dumps({"cells": [{"cell_type": "code", "source": text} for text in sources]})
+    (row,) = grade({"a.ipynb": data.encode()})
+    assert "predict may fail only here" in row["note"]
+    assert "No module named" in text_of(tmp_path / "out/feedback/a/01-linear-model.html")
+
+
 @pytest.mark.parametrize("line", ["import not_installed_here", "open('../data.csv')"])
 def test_a_task_that_may_fail_only_here_is_pointed_out(grade, capsys, line):
     rows = grade({"a.ipynb": notebook(predict=f"{line}\n    return X @ w + b"), "b.ipynb": NO_HALF})

@@ -37,19 +37,24 @@ def explained(
         errors |= {c: error for c, error in program.syntax_errors.items() if task in defined_in(c)}
         for cell, error in errors.items():
             cause = f"the cell that defines it does not run: {error}"
-            return Verdict(task, "wrong", cause, "cell-does-not-run"), cell
+            verdict = Verdict(task, "wrong", cause, "cell-does-not-run")
+            return _with_our_error(verdict, program, session), cell
         for cell in cells.markdown:
             if task in defined_in(cell) and not program.assignment.is_stub(cell):
                 return Verdict(task, "wrong", MARKDOWN, "markdown-cell"), cell
         for cell in cells.code:
             if code in ("", cell) and re.search(rf"(?m)^[ \t]+def {task}\(", cell):
                 return Verdict(task, "wrong", INDENTED, "indented-def"), cell
+    return _with_our_error(verdict, program, session), code
 
-    # These may have run on the learner's machine, so they are never left out in silence.
+
+def _with_our_error(verdict: Verdict, program: Program, session: Session) -> Verdict:
+    """A line that may have run on the learner's machine is never left out in silence."""
     for statement, error in session.errors.items():
         is_ours = statement in session.stopped or re.match(r"(Module|File)NotFoundError", error)
         may_help = program.matters(statement) or not statement.binds
-        if is_ours and may_help and task not in statement.reads:
+        is_told = verdict.mistake == "cell-does-not-run" and error in verdict.cause
+        if is_ours and may_help and not is_told and verdict.task not in statement.reads:
             note = f"Also, the line `{statement.line.strip()}` did not finish here: {error}"
-            return replace(verdict, cause=f"{verdict.cause} {note}"), code
-    return verdict, code
+            return replace(verdict, cause=f"{verdict.cause} {note}")
+    return verdict
