@@ -14,6 +14,7 @@ from tests.grading.classroom import (
     OTHER,
     SOLVED,
     adjust,
+    notebook,
     read_rows,
     scores,
     solved,
@@ -159,6 +160,24 @@ def test_no_score_goes_into_another_weeks_worksheet(fill, grade, tmp_path, capsy
     assert [row[4] for row in fill(None, MOODLE, "--notebook", "02")[1:]] == ["100", "100"]
 
 
+def test_late_work_goes_into_no_unused_worksheet_of_another_week(fill, capsys):
+    fill(MOODLE_CLASS, MOODLE)
+    fill({"s02@example.org.ipynb": SOLVED}, MOODLE.replace("nt 2", "nt 3"), status=2)
+    assert f"another assignment than {NOTEBOOK}" in capsys.readouterr().err
+    assert [row[4] for row in fill(None, MOODLE, "--notebook", "01")[1:]] == ["100", "100"]
+
+
+def test_a_lone_column_of_another_week_is_filled_only_on_request(fill, capsys):
+    lone = "Student,ID,Section,{}\nPoints Possible,,,5\nStudent 01,11,A,\n".format
+    first, second = {"a_11_1_x.ipynb": SOLVED}, {"a_11_2_x.ipynb": solved(OTHER)}
+    fill(first, lone("Week 1 (7)"))
+    for download, title in (first, "Week 2 (8)"), (second, "Week 1 (7)"):
+        fill(download, lone(title), status=2)
+        assert f"{NOTEBOOK} went into 'Week 1'" in capsys.readouterr().err
+    assert by_id(fill(first, lone("Week 1 (70)"))) == {"11": ["5"]}  # another section's course
+    assert by_id(fill(second, lone("Week 1 (7)"), "--column", "7")) == {"11": ["5"]}
+
+
 @pytest.mark.parametrize("number, totals", [("s02", ["10", "16"]), ("n/a", ["10", "6", "10"])])
 def test_id_numbers_join_moodles_weeks_as_email_addresses_do(fill, tmp_path, number, totals):
     first = MOODLE.replace("Email address", "ID number").replace("@example.org", "")
@@ -238,6 +257,60 @@ def test_a_hand_in_under_a_login_and_one_on_the_platform_are_one_students(
         assert [row["score"] for row in read_rows(tmp_path / "out")] == [score]
 
 
+@pytest.mark.parametrize(
+    "platform, by_mail, roster",
+    [
+        ("a_11_1_x.ipynb", "s01.ipynb", CANVAS),
+        ("张三_21_assignsubmission_file/x.ipynb", "s01@example.org.ipynb", MOODLE),
+    ],
+    ids=["Canvas", "Moodle"],
+)
+def test_a_second_download_undoes_no_file_that_came_by_mail(
+    fill, tmp_path, platform, by_mail, roster
+):
+    worse = notebook(squared_loss="return 0", predict="return 0")
+    for name, data, score in [
+        (platform, NO_HALF, "6"),
+        (by_mail, SOLVED, "10"),
+        (platform, NO_HALF, "10"),
+        (platform, worse, "3"),
+    ]:
+        fill({name: data}, roster)
+        assert [row["score"] for row in read_rows(tmp_path / "out")] == [score]
+
+
+def test_a_download_that_counts_again_can_be_graded_again(fill, capsys):
+    for files in {"a_11_1_x.ipynb": SOLVED}, {"s01.ipynb": CUT_SHORT}:
+        fill(files, CANVAS)
+    for _ in range(2):
+        assert by_id(fill({"a_11_1_x.ipynb": SOLVED}, CANVAS)) == {"11": ["25"]}
+    assert "No new work" not in capsys.readouterr().out
+
+
+def test_a_student_may_go_back_to_an_earlier_version(grade):
+    for data, score in (SOLVED, "10"), (NO_HALF, "6"), (SOLVED, "10"):
+        assert scores(grade({"张三_21_assignsubmission_file/x.ipynb": data})) == {"张三_21": score}
+
+
+@pytest.mark.parametrize(
+    "download, roster, name, late",
+    [
+        ({"a_11_1_x.ipynb": SOLVED}, CANVAS, "12", "s02.ipynb"),
+        ({"张三_21_assignsubmission_file/x.ipynb": SOLVED}, MOODLE, "张三_22", "张三_22.ipynb"),
+    ],
+    ids=["Canvas", "Moodle"],
+)
+def test_a_zero_for_nothing_is_flagged_when_work_comes_under_another_name(
+    fill, grade, tmp_path, download, roster, name, late
+):
+    fill(download, roster)
+    adjust(tmp_path / "out", f"{name},01,,0,,Nothing came.")
+    grade()
+    fill({late: SOLVED}, roster)
+    (row,) = (row for row in read_rows(tmp_path / "out") if row["score"] == "0")
+    assert "has changed since" in row["note"]
+
+
 def test_one_notebook_in_two_moodle_assignments_counts_once_the_scores_agree(fill, tmp_path):
     def total():
         return read_rows(tmp_path / "out", "totals.csv")[0][NOTEBOOK]
@@ -264,10 +337,13 @@ def test_a_column_is_never_guessed(fill, tmp_path, capsys):
     fill(CANVAS_CLASS, untitled, status=2)
     assert "'Quiz (7)', 'Week 1: Homework (8)'." in capsys.readouterr().err
     assert not (tmp_path / "out/roster-filled.csv").exists()
+
+
+def test_a_lone_column_is_taken_if_it_is_empty_and_names_no_other_notebook(fill):
     lone = "Student,ID,Section,Quiz (7)\nPoints Possible,,,5\nStudent 01,11,A,{}\n"
-    assert by_id(fill(CANVAS_CLASS, lone.format(""))) == {"11": ["5"]}
     fill(CANVAS_CLASS, lone.format("3"), status=2)
     fill(CANVAS_CLASS, lone.format("").replace("Quiz", OTHER), status=2)
+    assert by_id(fill(CANVAS_CLASS, lone.format(""))) == {"11": ["5"]}
 
 
 def test_no_vote_decides_which_notebook_a_worksheet_is_for(fill, capsys):

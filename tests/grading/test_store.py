@@ -94,6 +94,26 @@ def test_an_untouched_notebook_replaces_no_damaged_one(grade):
     assert scores(grade({"a/x.ipynb": BLANK})) == {"a": ""}
 
 
+def test_a_run_names_what_it_passes_over_adds_and_removes(grade, tmp_path, capsys):
+    grade({"a.ipynb": SOLVED, "b.ipynb": NO_HALF})
+    assert "New in" not in capsys.readouterr().out
+    grade({"a.ipynb": solved(OTHER), "B.ipynb": SOLVED}, "--notebook", "01")
+    printed = capsys.readouterr().out
+    assert f"handed in {OTHER}, and not {NOTEBOOK}" in printed
+    assert "New in this output folder, so check the spelling: B\n" in printed
+    for rows in ["a,02,,6,,On paper."], []:
+        adjust(tmp_path / "out", *rows)
+        grade()
+    assert f"a, {OTHER}: 6 to none" in capsys.readouterr().out
+
+
+def test_an_empty_folder_lets_a_student_without_a_roster_get_a_score(grade, tmp_path):
+    grade({"a.ipynb": SOLVED})
+    (tmp_path / "absent/b").mkdir(parents=True)
+    adjust(tmp_path / "out", "b,01,,7,,On paper.")
+    assert scores(grade(tmp_path / "absent", "--notebook", "01")) == {"a": "10", "b": "7"}
+
+
 def test_a_mistyped_notebook_changes_nothing(grade, tmp_path, capsys):
     grade({"a/x.ipynb": SOLVED})
     before = contents(tmp_path / "out")

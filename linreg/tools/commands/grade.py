@@ -99,7 +99,8 @@ def _take_roster(arguments: Namespace, only: str | None, store: Store) -> Roster
     kept = store.settings["roster"]
     roster = upload.read_roster(kept["name"], kept["text"])
     if arguments.roster or arguments.column or only:
-        kept |= {"notebook": only, "column": upload.named_column(roster, arguments.column)}
+        column = upload.named_column(roster, arguments.column)
+        kept |= {"notebook": only, "column": column, "lone": column and not arguments.column}
     store.class_list.enrolled |= {student.account: student for student, _ in roster.rows}
     return roster
 
@@ -113,7 +114,13 @@ def _fill_roster(roster: Roster, graded: list[str], lines: list[Line], store: St
     notebooks = [kept["notebook"]] if kept["notebook"] else kept["first"] + stored
     try:
         columns = upload.choose_columns(roster, notebooks, kept["column"])
+        earlier = store.settings.setdefault(f"{roster.platform} columns", {})
+        # Without Canvas's id, which differs between the courses of two sections.
+        titles = {name: roster.header[i].rpartition(" (")[0] for name, i in columns.items()}
+        if roster.platform == "Canvas" and kept.get("lone"):
+            upload.refuse_another_weeks(titles, earlier)
         uploads, notes = upload.fill(roster, columns, lines, store.class_list)
+        earlier |= titles
     except UserError as error:
         raise UserError(f"the grades are saved, but the roster is not filled: {error}.") from None
     for name, data in uploads.items():
@@ -146,7 +153,8 @@ def _grade(
                 if store.hand_in(grade, submission.aliases):
                     graded[grade.notebook].add(grade.student)
                 else:
-                    passed_over.append(f"{grade.student}'s {grade.notebook}")
+                    why = f" ({grade.problem})" if grade.problem else ""
+                    passed_over.append(f"{grade.student}'s {grade.notebook}{why}")
     if settings.only and other_weeks > 1 and not has_scores:
         raise UserError(f"these files are other notebooks than {settings.only}. Check --notebook.")
     for grade in [old for old in store.grades(UNKNOWN) if old.student in graded.get(UNKNOWN, ())]:

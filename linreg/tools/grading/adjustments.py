@@ -23,13 +23,9 @@ class Row(NamedTuple):
     adjustment: Adjustment
 
 
-def adjustment_files(out: Path) -> list[Path]:
-    return sorted(path for path in out.glob("*") if "adjustments" in path.name.lower())
-
-
 def read_adjustments(out: Path) -> list[Row]:
     rows: list[Row] = []
-    for path in adjustment_files(out):
+    for path in sorted(path for path in out.glob("*") if "adjustments" in path.name.lower()):
         if path.name.lower().startswith("adjustments") and path.suffix.lower() == ".csv":
             rows += _read(path)
         elif path.name[0] not in ".~":  # a spreadsheet's lock
@@ -106,7 +102,8 @@ def _grade_for(row: Row, people: list[list[Student]], store: Store) -> Grade:
     if len(people) != 1:
         raise UserError(
             f"{'more than one' if people else 'no'} student is called {row.student!r}. Copy the "
-            "name from totals.csv. Someone who has never handed anything in needs --roster."
+            "name from totals.csv. For a new student, give --roster, or grade an empty folder "
+            "of that name among the submissions, with --notebook."
         )
     students = sorted(people[0], key=lambda student: student.name != row.student)
     for student in students:

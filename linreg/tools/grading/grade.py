@@ -33,7 +33,7 @@ class Grade:
     notes: list[str] = field(default_factory=list)
     return_as: str = ""  # the feedback's name in the zip that the platform hands back
     adjustments: list[Adjustment] = field(default_factory=list)
-    repairs: list[str] = field(default_factory=list)  # the digests of earlier ones with a problem
+    repairs: list[str] = field(default_factory=list)  # the versions that an instructor replaced
     came_with: list[str] = field(default_factory=list)  # if UNKNOWN, the notebooks of its download
 
     @classmethod
@@ -42,6 +42,11 @@ class Grade:
         grade.tasks = [TaskScore(**task) for task in fields["tasks"]]
         grade.adjustments = [Adjustment(**row) for row in fields["adjustments"]]
         return grade
+
+    @property
+    def version(self) -> str:
+        """Tells one hand-in from another. On Canvas, each upload has a name of its own."""
+        return self.digest if self.problem else f"{self.digest} as {self.return_as}"
 
     @property
     def max_points(self) -> dict[str, float]:

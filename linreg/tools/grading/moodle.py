@@ -7,7 +7,8 @@ from unicodedata import normalize
 from linreg.tools.errors import UserError
 from linreg.tools.grading.roster import Entry, Roster
 from linreg.tools.grading.spreadsheets import Rows, letters, number
-from linreg.tools.grading.students import Student
+from linreg.tools.grading.store import Line
+from linreg.tools.grading.students import ClassList, Student
 
 NAME = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[^_]+_?(?P<file>.*)")
 GROUP = re.compile(r"(?:Group|Team|Gruppe|Groupe|Grupo|Gruppo|Groep) [^-]*")
@@ -60,6 +61,22 @@ def refuse_groups(roster: Roster, students: list[Student]) -> None:
                     f"the worksheet's {cells[0]} is not {student.full_name}. {NOT_GROUPS}. "
                     "If the student's name has changed, download both files again."
                 )
+
+
+def refuse_another_weeks(
+    roster: Roster, notebook: str, lines: list[Line], class_list: ClassList
+) -> None:
+    """A participant's number belongs to one assignment, so work under it shows which."""
+    accounts, worked, tied = {row.account for row, _ in roster.rows}, set(), set()
+    for line in lines:
+        account = class_list.students[line.student].account
+        if line.handed_in == "work" and account in accounts:
+            worked.add(line.notebook)
+        if line.handed_in != "nothing" and line.notebook == notebook and "Moodle" in account:
+            tied.add(account)
+    if (worked and notebook not in worked) or (tied and tied.isdisjoint(accounts)):
+        other = min(worked, default=f"another assignment than {notebook}")
+        raise UserError(f"this worksheet is for {other}. Give --roster for {notebook}")
 
 
 def is_worksheet(header: list[str]) -> bool:

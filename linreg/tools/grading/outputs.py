@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from linreg.tools.grading.adjustments import COLUMNS, adjustment_files
+from linreg.tools.grading.adjustments import COLUMNS
 from linreg.tools.grading.feedback import add_to_zip, feedback_page, render
 from linreg.tools.grading.grade import UNKNOWN, course_order
 from linreg.tools.grading.report import Section
@@ -29,7 +29,7 @@ def write_outputs(store: Store, lines: list[Line], roster_notes: list[str], out:
     order = sorted(sections, key=course_order, reverse=True)
     page = render("report.html", sections={n: sections[n] for n in order}, notes=roster_notes)
     write_whole(out / "report.html", page.encode(errors="replace"))
-    if not adjustment_files(out):
+    if not (out / "adjustments.csv").exists():
         write_whole(out / "adjustments.csv", "\ufeff".encode() + csv_bytes([COLUMNS]))
     accounts = {student.account for student in store.class_list.students.values()}
     accounts -= {account for account, row in store.class_list.enrolled.items() if row.email}

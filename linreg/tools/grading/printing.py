@@ -28,11 +28,11 @@ def print_results(before: list[Line], lines: list[Line], graded: dict[str, set[s
             print("  Leave one good copy and grade again, or give a score in adjustments.csv.")
         if any(" copies" in line.note for line in listed):
             print("  If such a name is a section's, grade that folder by itself.")
-    old = {line[:2]: line.score for line in before}
+    now = {line[:2]: line.score for line in lines}
     changes = [
         f"{student}, {notebook}: {shown(was) or 'none'} to {shown(score) or 'none'}"
-        for notebook, student, score, *_ in lines
-        if (was := old.get((notebook, student), score)) != score
+        for notebook, student, was, *_ in before
+        if (score := now.get((notebook, student))) != was
     ]
     if changes:
         print("Changed since an earlier run:", *changes, sep="\n  ")

@@ -82,17 +82,21 @@ class Store:
         with suppress(UserError):  # grading again is what mends a damaged row
             earlier = self.grade(grade.notebook, grade.student)
         for name in aliases:
-            # Two accounts are two of Moodle's assignments, each with a worksheet of its own.
-            if earlier or (students[name].account and students[grade.student].account):
+            if earlier or not (other := self.grade(grade.notebook, name)):
                 continue
-            if (other := self.grade(grade.notebook, name)) and other.handed_in != "nothing":
+            if other.handed_in == "nothing":
+                grade.adjustments = other.adjustments
+            # Two accounts are two of Moodle's assignments, each with a worksheet of its own.
+            elif not (students[name].account and students[grade.student].account):
                 earlier, grade.student = other, name
         if earlier:
             is_empty = grade.handed_in == "untouched" and earlier.handed_in in ("work", "other")
-            # Every later download still holds the file that the instructor has repaired.
-            if is_empty or (grade.problem and earlier.tasks and grade.digest in earlier.repairs):
+            # Every later download still holds the file that the instructor has replaced.
+            if is_empty or (earlier.tasks and grade.version in earlier.repairs):
                 return False
-            grade.repairs += earlier.repairs + [earlier.digest] * bool(earlier.problem)
+            is_repair = earlier.problem or (earlier.return_as and not grade.return_as)
+            replaced = earlier.repairs + [earlier.version] * bool(is_repair)
+            grade.repairs += [version for version in replaced if version != grade.version]
             grade.adjustments = earlier.adjustments
             grade.return_as = grade.return_as or earlier.return_as  # a repair needs no such name
             self.replaced[grade.notebook, grade.student] = earlier.digest

@@ -38,6 +38,7 @@ def find_submissions(download: Path, out: Path, class_list: ClassList) -> list[S
             f"{download} holds no submissions. Give a folder with a subfolder for each student, "
             "or a Canvas or Moodle download."
         )
+    known = {s.name for s in [*class_list.students.values(), *class_list.enrolled.values()]}
     submissions: dict[str, Submission] = {}
     for file in sorted(files, key=lambda file: file.parts):
         if entry := entries.get(file.parts[0]):
@@ -47,10 +48,15 @@ def find_submissions(download: Path, out: Path, class_list: ClassList) -> list[S
             if not file.is_folder:
                 parts = tuple(filter(None, [entry.own_name, *file.parts[1:]])) or file.parts
                 submission.files.append(replace(file, parts=parts, return_as=entry.return_as))
+    new = []
     for students in class_list.people().values():
         names = [student.name for student in students if student.name in class_list.students]
         for name in submissions.keys() & names:
             submissions[name].aliases = [other for other in names if other not in submissions]
+        if known and not any(student.account or student.name in known for student in students):
+            new.append(students[0].name)
+    if new:
+        print(f"New in this output folder, so check the spelling: {', '.join(new):.300}")
     ignored = sorted({file.parts[0] for file in files} - entries.keys())
     if listed := ", ".join(name for name in ignored if not name.lower().endswith(".csv")):
         print(f"Not a notebook or a student's folder, so ignored: {listed:.300}")

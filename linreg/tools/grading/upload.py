@@ -68,6 +68,14 @@ def choose_columns(roster: Roster, notebooks: list[str], named: int | None) -> d
     return columns
 
 
+def refuse_another_weeks(titles: dict[str, str], earlier: dict[str, str]) -> None:
+    """An export's only column is no notebook's if an earlier upload says otherwise."""
+    ((notebook, title),) = titles.items()
+    for name, old in earlier.items():
+        if (name == notebook) != (old == title):
+            raise UserError(f"{name} went into {old!r}. To put {notebook} here, give --column")
+
+
 def fill(
     roster: Roster, columns: dict[str, int], lines: list[Line], class_list: ClassList
 ) -> tuple[dict[str, bytes], list[str]]:
@@ -76,11 +84,8 @@ def fill(
     Canvas imports every cell, even an empty one, so columns share a file only if we fill the same
     rows in them.
     """
-    accounts = {student.account for student, _ in roster.rows if roster.platform == "Moodle"}
-    tied = [line for line in lines if class_list.students[line.student].account in accounts]
-    worked = {line.notebook for line in tied if line.handed_in == "work"}
-    if worked and not worked & columns.keys():
-        raise UserError(f"this worksheet is for {min(worked)}. Give --roster for {min(columns)}")
+    if roster.platform == "Moodle":
+        moodle.refuse_another_weeks(roster, min(columns), lines, class_list)
     by_rows: dict[tuple[int, ...], dict[int, dict[int, str]]] = defaultdict(dict)
     notes: list[str] = []
     for notebook, column in columns.items():
