@@ -73,7 +73,8 @@ def refuse_another_weeks(titles: dict[str, str], earlier: dict[str, str]) -> Non
     ((notebook, title),) = titles.items()
     for name, old in earlier.items():
         if (name == notebook) != (old == title):
-            raise UserError(f"{name} went into {old!r}. To put {notebook} here, give --column")
+            remedy = f"Give an export with the column for {notebook}, or insist with --column"
+            raise UserError(f"{name} went into {old!r}. {remedy}")
 
 
 def fill(

@@ -56,5 +56,6 @@ def _with_our_error(verdict: Verdict, program: Program, session: Session) -> Ver
         is_told = verdict.mistake == "cell-does-not-run" and error in verdict.cause
         if is_ours and may_help and not is_told and verdict.task not in statement.reads:
             note = f"Also, the line `{statement.line.strip()}` did not finish here: {error}"
-            return replace(verdict, cause=f"{verdict.cause} {note}")
+            stop = "" if verdict.cause.endswith((".", "?")) else "."
+            return replace(verdict, cause=f"{verdict.cause}{stop} {note}")
     return verdict
