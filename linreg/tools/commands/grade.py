@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from linreg.tools.errors import UserError, require
-from linreg.tools.grading import moodle, upload
+from linreg.tools.grading import canvas, moodle, upload
 from linreg.tools.grading.adjustments import apply_adjustments, read_adjustments
 from linreg.tools.grading.grade import UNKNOWN, notebook_called
 from linreg.tools.grading.migration import OLD, migrate
@@ -114,11 +114,10 @@ def _fill_roster(roster: Roster, graded: list[str], lines: list[Line], store: St
     notebooks = [kept["notebook"]] if kept["notebook"] else kept["first"] + stored
     try:
         columns = upload.choose_columns(roster, notebooks, kept["column"])
-        earlier = store.settings.setdefault(f"{roster.platform} columns", {})
-        # Without Canvas's id, which differs between the courses of two sections.
-        titles = {name: roster.header[i].rpartition(" (")[0] for name, i in columns.items()}
-        if roster.platform == "Canvas" and kept.get("lone"):
-            upload.refuse_another_weeks(titles, earlier)
+        earlier = store.settings.setdefault("Canvas columns", {})
+        titles = canvas.column_titles(roster, columns) if roster.platform == "Canvas" else {}
+        if titles and kept.get("lone"):
+            canvas.refuse_another_weeks(titles, earlier)
         uploads, notes = upload.fill(roster, columns, lines, store.class_list)
         earlier |= titles
     except UserError as error:

@@ -70,6 +70,20 @@ def _pair(student: Student) -> tuple[str, str]:
     return student.account, letters(student.full_name)
 
 
+def column_titles(roster: Roster, columns: dict[str, int]) -> dict[str, str]:
+    """By notebook, and without the id, which differs between the courses of two sections."""
+    return {name: roster.header[i].rpartition(" (")[0] for name, i in columns.items()}
+
+
+def refuse_another_weeks(titles: dict[str, str], earlier: dict[str, str]) -> None:
+    """An export's only column is no notebook's if an earlier upload says otherwise."""
+    ((notebook, title),) = titles.items()
+    for name, old in earlier.items():
+        if (name == notebook) != (old == title):
+            remedy = f"Give an export with the column for {notebook}, or insist with --column"
+            raise UserError(f"{name} went into {old!r}. {remedy}")
+
+
 def is_export(header: list[str]) -> bool:
     return header[:2] == ["Student", "ID"] or header[:3] == ["LastName", "FirstName", "ID"]
 

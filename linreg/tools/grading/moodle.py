@@ -63,16 +63,22 @@ def refuse_groups(roster: Roster, students: list[Student]) -> None:
                 )
 
 
+def tied_account(line: Line, class_list: ClassList) -> str:
+    """The participant under whom this was handed in on Moodle, or "" if it was not."""
+    account = class_list.students[line.student].account
+    return account if account.startswith("Moodle") and line.handed_in != "nothing" else ""
+
+
 def refuse_another_weeks(
     roster: Roster, notebook: str, lines: list[Line], class_list: ClassList
 ) -> None:
     """A participant's number belongs to one assignment, so work under it shows which."""
     accounts, worked, tied = {row.account for row, _ in roster.rows}, set(), set()
     for line in lines:
-        account = class_list.students[line.student].account
+        account = tied_account(line, class_list)
         if line.handed_in == "work" and account in accounts:
             worked.add(line.notebook)
-        if line.handed_in != "nothing" and line.notebook == notebook and "Moodle" in account:
+        if account and line.notebook == notebook:
             tied.add(account)
     if (worked and notebook not in worked) or (tied and tied.isdisjoint(accounts)):
         other = min(worked, default=f"another assignment than {notebook}")

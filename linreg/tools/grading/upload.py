@@ -68,15 +68,6 @@ def choose_columns(roster: Roster, notebooks: list[str], named: int | None) -> d
     return columns
 
 
-def refuse_another_weeks(titles: dict[str, str], earlier: dict[str, str]) -> None:
-    """An export's only column is no notebook's if an earlier upload says otherwise."""
-    ((notebook, title),) = titles.items()
-    for name, old in earlier.items():
-        if (name == notebook) != (old == title):
-            remedy = f"Give an export with the column for {notebook}, or insist with --column"
-            raise UserError(f"{name} went into {old!r}. {remedy}")
-
-
 def fill(
     roster: Roster, columns: dict[str, int], lines: list[Line], class_list: ClassList
 ) -> tuple[dict[str, bytes], list[str]]:
@@ -130,10 +121,8 @@ def _fill_column(
     people = {s.name: person for person, some in class_list.people().items() for s in some}
     by_person = defaultdict(list)
     for line in lines:
-        account = class_list.students[line.student].account
         # What came from one Moodle assignment belongs in no other's worksheet.
-        is_tied = account.startswith("Moodle") and line.handed_in != "nothing"
-        by_person[account if is_tied else people[line.student]].append(line)
+        by_person[moodle.tied_account(line, class_list) or people[line.student]].append(line)
     lists, values = defaultdict(list), {}
     for index, (student, cells) in enumerate(roster.rows):
         found = by_person.pop(student.account, []) + by_person.pop(class_list.person(student), [])
